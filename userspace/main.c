@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cmd/cmd.h"
+#include "util/util.h"
+
+static const struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ "export", cmd_export, "write a flame graph, or a file for another tool" },
+};
+
+static void usage(FILE *out)
+{
+	fputs("Usage: kprof COMMAND [OPTION...]\n\nProfiles the Linux kernel.\n\n", out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
+	fputs("\n'kprof COMMAND --help' gives options and examples; 'kprof --version' the version.\n",
+	      out);
+}
+
+static int run(int argc, char **argv)
+{
+	const char *name = argv[0];
+
+	if (!strcmp(name, "--version") || !strcmp(name, "-V") || !strcasecmp(name, "version")) {
+		puts("kprof " KPROF_VERSION);
+		return EXIT_SUCCESS;
+	}
+	if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcasecmp(name, "help")) {
+		if (argc > 1)
+			return run(2, (char *[]){ argv[1], "--help", NULL });
+		usage(stdout);
+		return EXIT_SUCCESS;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!strcasecmp(name, commands[i].name)) {
+			static char title[32];
+
+			/* getopt starts its messages with this. */
+			snprintf(title, sizeof(title), "kprof %s", commands[i].name);
+			argv[0] = title;
+			return commands[i].run(argc, argv);
+		}
+	}
+	warnx("unknown command '%s'; see 'kprof --help'", name);
+	return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	if (argc < 2) {
+		usage(stderr);
+		return EXIT_USAGE;
+	}
+	status = run(argc - 1, argv + 1);
+	if (fflush(stdout) || ferror(stdout)) {
+		warn("cannot write to standard output");
+		return EXIT_FAILURE;
+	}
+	return status;
+}

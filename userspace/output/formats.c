@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
+#include "output/output.h"
+
+static const struct format formats[] = {
+	{ "kprof", { ".kprof" }, output_recording, NULL },
+};
+
+static bool format_has_path(const struct format *format, const char *path)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(format->suffixes) && format->suffixes[i]; i++)
+		if (has_suffix(path, format->suffixes[i]))
+			return true;
+	return false;
+}
+
+const struct format *format_find(const char *name, const char *path)
+{
+	const struct format *format, *end = formats + ARRAY_SIZE(formats);
+
+	for (format = formats; format < end; format++)
+		if (name ? !strcasecmp(name, format->name) : format_has_path(format, path))
+			return format;
+	if (name)
+		warnx("unknown format '%s'; choose from:", name);
+	else
+		warnx("cannot tell the format of '%s'; use one of these suffixes, or --format:",
+		      path);
+	for (format = formats; format < end; format++)
+		fprintf(stderr, "  %-8s%s\n", format->name, format->suffixes[0]);
+	return NULL;
+}
+
+int output_save(const char *path, const struct format *format, const struct profile *profile)
+{
+	FILE *out = output_open(path);
+
+	return out ? output_close(out, path, format->write(out, profile)) : -1;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The formats that a profile can be saved in, and saving a file safely. */
+#ifndef KPROF_OUTPUT_H
+#define KPROF_OUTPUT_H
+
+#include <stdio.h>
+
+#include "profile/profile.h"
+
+/* Writers return 0, or -1 after a message. They need not check for write errors on @out. */
+struct format {
+	const char *name;
+	const char *suffixes[3];
+	int (*write)(FILE *out, const struct profile *profile);
+	int (*write_diff)(FILE *out, const struct profile *old, const struct profile *new);
+};
+
+/* The format called @name, or if that is NULL the one for @path's suffix. NULL after a message. */
+const struct format *format_find(const char *name, const char *path);
+
+/* Writes @path, "-" being standard output. Returns 0, or -1 after a message. */
+int output_save(const char *path, const struct format *format, const struct profile *profile);
+
+/*
+ * file.c: a file that only its owner can read, and that takes the place of @path once it is whole.
+ * One can be open at a time. output_open() returns NULL after a message. output_close() keeps the
+ * file only if @error is 0 and all writes went well, and returns 0 then.
+ */
+FILE *output_open(const char *path);
+int output_close(FILE *out, const char *path, int error);
+
+int output_recording(FILE *out, const struct profile *profile);
+
+#endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the reader hands to the merger. */
+#ifndef KPROF_MERGE_H
+#define KPROF_MERGE_H
+
+#include "profile/profile.h"
+
+/*
+ * One recording. Its names and stacks are already in the shared profile, but its facts and rows
+ * stay apart until all are read, since a later recording may replace it or change the unit.
+ */
+struct recording {
+	const char *file;
+	struct profile *facts; /* holds nothing else */
+	uint32_t first_row, end_row;
+};
+
+/* Makes one profile of recordings 1 to @end - 1. Returns 0, or -1 after a message. */
+int merge_recordings(struct profile *profile, struct recording *recordings, uint32_t end);
+
+/* Whether the two weigh the same thing, so that they can be added up or compared. */
+bool profiles_are_alike(const struct profile *a, const struct profile *b);
+
+#endif

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/profile.h"
+
+/* What would split a folded frame, or let a name pass for a marker or a module's tag. */
+#define FOLDED_SPECIAL ";["
+
+struct profile *profile_new(void)
+{
+	struct profile *profile = xcalloc(1, sizeof(*profile));
+
+	strings_init(&profile->strings);
+	TABLE_INIT(&profile->facts, offsetof(struct fact, text));
+	TABLE_INIT(&profile->modules, sizeof(struct module));
+	TABLE_INIT(&profile->symbols, sizeof(struct symbol));
+	TABLE_INIT(&profile->functions, sizeof(struct function));
+	TABLE_INIT(&profile->frames, sizeof(struct frame));
+	TABLE_INIT(&profile->stacks, sizeof(struct stack));
+	TABLE_INIT(&profile->tasks, sizeof(struct task));
+	TABLE_INIT(&profile->rows, offsetof(struct row, weight));
+	return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+	if (!profile)
+		return;
+	strings_free(&profile->strings);
+	table_free(&profile->facts.table);
+	table_free(&profile->modules.table);
+	table_free(&profile->symbols.table);
+	table_free(&profile->functions.table);
+	table_free(&profile->frames.table);
+	table_free(&profile->stacks.table);
+	table_free(&profile->tasks.table);
+	table_free(&profile->rows.table);
+	free(profile);
+}
+
+void profile_sum_rows(struct profile *profile)
+{
+	profile->weight = 0;
+	profile->count = 0;
+	for (uint32_t i = 1; i < profile->rows.end; i++) {
+		profile->weight += profile->rows.at[i].weight;
+		profile->count += profile->rows.at[i].count;
+	}
+}
+
+static char *spell_symbol(const struct profile *profile, uint32_t number, bool folded)
+{
+	const struct symbol *symbol = &profile->symbols.at[number];
+	const char *special = !folded ? "" : symbol->module_name ? FOLDED_SPECIAL : ";";
+	char *module = escape(profile_string(profile, symbol->module_name), special);
+	char *name = escape(profile_string(profile, symbol->name), special);
+	char ordinal[16] = "", *result;
+
+	if (symbol->ordinal)
+		snprintf(ordinal, sizeof(ordinal), "#%llu", symbol->ordinal + 1ULL);
+	if (!*module || (folded && (!strcmp(module, "vmlinux") || !strcmp(module, "bpf"))))
+		result = xasprintf("%s%s", name, ordinal);
+	else if (folded)
+		result = xasprintf("%s%s [%s]", name, ordinal, module);
+	else
+		result = xasprintf("%s.%s%s", module, name, ordinal);
+	free(module);
+	free(name);
+	return result;
+}
+
+char *profile_symbol_name(const struct profile *profile, uint32_t symbol)
+{
+	return spell_symbol(profile, symbol, false);
+}
+
+char *profile_folded_name(const struct profile *profile, uint32_t symbol)
+{
+	return spell_symbol(profile, symbol, true);
+}
+
+char *profile_task_name(const struct profile *profile, uint32_t task)
+{
+	uint32_t comm = profile->tasks.at[task].comm;
+
+	if (!comm)
+		return xstrdup(task ? "[unnamed]" : "[other tasks]");
+	return escape(profile_string(profile, comm), FOLDED_SPECIAL);
+}
+
+const char *context_name(enum kprof_context context)
+{
+	static const char *const names[] = {
+		[KPROF_CONTEXT_TASK] = "task",
+		[KPROF_CONTEXT_SOFTIRQ] = "softirq",
+		[KPROF_CONTEXT_HARDIRQ] = "hardirq",
+	};
+
+	return context && context < ARRAY_SIZE(names) ? names[context] : "[not kept]";
+}

@@ -1,0 +1,446 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reads Documentation/recording-format.md, in one pass, and trusts none of it. */
+#include <endian.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "profile/merge.h"
+
+#define RECORDS_MAX 50000000
+#define FACTS_MAX 1000
+#define CPUS_MAX 65536
+
+/* Real recordings shrink to about a third. */
+#define GZIP_RATIO_MAX 100
+#define GZIP_RATIO_FROM (8 << 20)
+
+#define CHUNK_TYPES (KPROF_CHUNK_ROWS + 1)
+
+struct reader {
+	struct profile *profile;
+	TABLE(struct recording) recordings;
+	uint8_t *payload;
+
+	const char *name;
+	gzFile file;
+	uint64_t inflated;
+
+	/* Of the recording in hand. */
+	struct profile *facts;
+	TABLE(uint32_t) numbers[CHUNK_TYPES]; /* the profile's number for each of its records */
+	TABLE(uint16_t) depths; /* of its stacks */
+	const char *damage;
+};
+
+static uint64_t next_varint(struct reader *reader, const uint8_t **next, const uint8_t *end)
+{
+	uint64_t value = 0;
+
+	for (unsigned int shift = 0; *next < end; shift += 7) {
+		uint8_t byte = *(*next)++;
+
+		if (shift == 63 && byte > 1)
+			break;
+		value |= (uint64_t)(byte & 0x7f) << shift;
+		if (byte < 0x80)
+			return value;
+	}
+	reader->damage = "a number is unfinished or too long";
+	return 0;
+}
+
+static uint32_t at_most(struct reader *reader, uint64_t value, uint32_t limit)
+{
+	if (value <= limit)
+		return value;
+	reader->damage = "a field is out of range";
+	return 0;
+}
+
+static uint32_t optional(struct reader *reader, enum kprof_chunk_type type, uint64_t number)
+{
+	if (number < reader->numbers[type].end)
+		return reader->numbers[type].at[number];
+	reader->damage = "a record refers to one that does not come before it";
+	return 0;
+}
+
+static uint32_t required(struct reader *reader, enum kprof_chunk_type type, uint64_t number)
+{
+	uint32_t found = optional(reader, type, number);
+
+	if (!found && !reader->damage)
+		reader->damage = "a record lacks its name, function or frame";
+	return found;
+}
+
+static uint32_t read_fact(struct reader *reader, const uint64_t *field)
+{
+	uint32_t key = required(reader, KPROF_CHUNK_STRINGS, field[KPROF_FACT_KEY]);
+	uint32_t text = optional(reader, KPROF_CHUNK_STRINGS, field[KPROF_FACT_TEXT]);
+	const char *const *strings = reader->profile->strings.at;
+
+	if (reader->numbers[KPROF_CHUNK_FACTS].end > FACTS_MAX)
+		reader->damage = "it has more than 1000 facts";
+	else if (text)
+		profile_set_text(reader->facts, strings[key], strings[text]);
+	else
+		profile_set_number(reader->facts, strings[key], field[KPROF_FACT_NUMBER]);
+	return 0;
+}
+
+static uint32_t read_module(struct reader *reader, const uint64_t *field)
+{
+	struct module module = {
+		.name = required(reader, KPROF_CHUNK_STRINGS, field[KPROF_MODULE_NAME]),
+		.build_id = optional(reader, KPROF_CHUNK_STRINGS, field[KPROF_MODULE_BUILD_ID]),
+	};
+
+	return table_intern(&reader->profile->modules.table, &module);
+}
+
+static uint32_t read_function(struct reader *reader, const uint64_t *field)
+{
+	struct profile *profile = reader->profile;
+	struct function function = {
+		.module = optional(reader, KPROF_CHUNK_MODULES, field[KPROF_FUNCTION_MODULE]),
+		.start = field[KPROF_FUNCTION_START],
+		.size = field[KPROF_FUNCTION_SIZE],
+	};
+	struct symbol symbol = {
+		.module_name = profile->modules.at[function.module].name,
+		.name = required(reader, KPROF_CHUNK_STRINGS, field[KPROF_FUNCTION_NAME]),
+		.ordinal = at_most(reader, field[KPROF_FUNCTION_ORDINAL], UINT32_MAX),
+	};
+
+	function.symbol = table_intern(&profile->symbols.table, &symbol);
+	return table_intern(&profile->functions.table, &function);
+}
+
+static uint32_t read_frame(struct reader *reader, const uint64_t *field)
+{
+	struct frame frame = {
+		.function = required(reader, KPROF_CHUNK_FUNCTIONS, field[KPROF_FRAME_FUNCTION]),
+		.offset = at_most(reader, field[KPROF_FRAME_OFFSET], UINT32_MAX),
+	};
+
+	return table_intern(&reader->profile->frames.table, &frame);
+}
+
+static uint32_t add_stack(struct reader *reader, uint64_t parent, uint64_t frame)
+{
+	struct table *stacks = &reader->profile->stacks.table;
+	struct stack stack = {
+		.parent = optional(reader, KPROF_CHUNK_STACKS, parent),
+		.frame = required(reader, KPROF_CHUNK_FRAMES, frame),
+	};
+
+	/* Looking for repeats pays only once there is an earlier recording to share with. */
+	if (reader->recordings.end == 1)
+		return table_append(stacks, &stack);
+	return table_intern(stacks, &stack);
+}
+
+static uint32_t read_stack(struct reader *reader, const uint64_t *field)
+{
+	uint32_t number = reader->depths.end;
+	uint32_t distance = at_most(reader, field[KPROF_STACK_PARENT_DISTANCE], number - 1);
+	uint32_t parent = distance ? number - distance : 0;
+	uint16_t depth = reader->depths.at[parent] + 1;
+
+	if (depth > KPROF_STACK_DEPTH_MAX)
+		reader->damage = "a stack is more than 4096 frames deep";
+	table_append(&reader->depths.table, &depth);
+	return add_stack(reader, parent, field[KPROF_STACK_FRAME]);
+}
+
+static uint32_t read_task(struct reader *reader, const uint64_t *field)
+{
+	struct task task = {
+		.comm = optional(reader, KPROF_CHUNK_STRINGS, field[KPROF_TASK_COMM]),
+		.pid = at_most(reader, field[KPROF_TASK_PID], INT32_MAX),
+		.tid = at_most(reader, field[KPROF_TASK_TID], INT32_MAX),
+		.cgroup = optional(reader, KPROF_CHUNK_STRINGS, field[KPROF_TASK_CGROUP]),
+	};
+
+	return table_intern(&reader->profile->tasks.table, &task);
+}
+
+static uint32_t read_row(struct reader *reader, const uint64_t *field)
+{
+	struct row row = {
+		.stack = add_stack(reader, field[KPROF_ROW_CALLERS], field[KPROF_ROW_FRAME]),
+		.task = optional(reader, KPROF_CHUNK_TASKS, field[KPROF_ROW_TASK]),
+		.cpu = at_most(reader, field[KPROF_ROW_CPU], CPUS_MAX),
+		.weight = field[KPROF_ROW_WEIGHT],
+		.count = field[KPROF_ROW_COUNT],
+		.max = field[KPROF_ROW_MAX],
+	};
+
+	/* A later release may know more contexts. */
+	if (field[KPROF_ROW_CONTEXT] <= KPROF_CONTEXT_HARDIRQ)
+		row.context = field[KPROF_ROW_CONTEXT];
+	return table_append(&reader->profile->rows.table, &row);
+}
+
+static uint32_t (*const read_record[CHUNK_TYPES])(struct reader *, const uint64_t *) = {
+	[KPROF_CHUNK_FACTS] = read_fact,	 [KPROF_CHUNK_MODULES] = read_module,
+	[KPROF_CHUNK_FUNCTIONS] = read_function, [KPROF_CHUNK_FRAMES] = read_frame,
+	[KPROF_CHUNK_STACKS] = read_stack,	 [KPROF_CHUNK_TASKS] = read_task,
+	[KPROF_CHUNK_ROWS] = read_row,
+};
+
+static void remember(struct reader *reader, enum kprof_chunk_type type, uint32_t number)
+{
+	if (table_append(&reader->numbers[type].table, &number) > RECORDS_MAX)
+		reader->damage = "a table has more than 50 million records";
+}
+
+static void read_table(struct reader *reader, enum kprof_chunk_type type, const uint8_t *next,
+		       const uint8_t *end)
+{
+	uint64_t fields = next_varint(reader, &next, end), field[KPROF_FIELDS_MAX] = {};
+
+	if (!fields || fields > KPROF_FIELDS_MAX)
+		reader->damage = "a table does not have 1 to 64 fields";
+	while (next < end && !reader->damage) {
+		for (size_t i = 0; i < fields; i++)
+			field[i] = next_varint(reader, &next, end);
+		if (!reader->damage)
+			remember(reader, type, read_record[type](reader, field));
+	}
+}
+
+static void read_strings(struct reader *reader, const uint8_t *next, const uint8_t *end)
+{
+	while (next < end && !reader->damage) {
+		uint64_t length = next_varint(reader, &next, end);
+
+		if (length > KPROF_STRING_MAX || length > (size_t)(end - next) ||
+		    memchr(next, 0, length)) {
+			reader->damage = "a string is too long or holds a NUL";
+			return;
+		}
+		remember(reader, KPROF_CHUNK_STRINGS,
+			 strings_add_bytes(&reader->profile->strings, next, length));
+		next += length;
+	}
+}
+
+/* Returns the bytes read, fewer at the end of the file, or -1 after a message. */
+static int read_bytes(struct reader *reader, void *buffer, unsigned int size)
+{
+	int got = gzread(reader->file, buffer, size), error;
+
+	if (got < 0) {
+		gzerror(reader->file, &error);
+		return fail("%s: %s", reader->name,
+			    error == Z_ERRNO ? strerror(errno) : "damaged: broken gzip data");
+	}
+	reader->inflated += got;
+	return got;
+}
+
+static bool is_gzip_bomb(struct reader *reader)
+{
+	return reader->inflated > GZIP_RATIO_FROM && !gzdirect(reader->file) &&
+	       reader->inflated / GZIP_RATIO_MAX > (uint64_t)gzoffset(reader->file);
+}
+
+/* Returns 1 after the END chunk, 0 if the file ends before it, or -1 after a message. */
+static int read_chunks(struct reader *reader)
+{
+	for (;;) {
+		uint64_t offset = reader->inflated;
+		struct kprof_chunk_header header;
+		uint32_t type, size, crc;
+		int got;
+
+		got = read_bytes(reader, &header, sizeof(header));
+		if (got < (int)sizeof(header))
+			return got < 0 ? -1 : 0;
+		type = le32toh(header.type);
+		size = le32toh(header.size);
+		if (size > KPROF_CHUNK_MAX)
+			return fail("%s: damaged at byte %" PRIu64 ": a chunk is larger than 1 MiB",
+				    reader->name, offset);
+		got = read_bytes(reader, reader->payload, size);
+		if (got < (int)size)
+			return got < 0 ? -1 : 0;
+		if (is_gzip_bomb(reader))
+			return fail(
+				"%s: expands more than %d times; if you trust it, gunzip it first",
+				reader->name, GZIP_RATIO_MAX);
+
+		crc = crc32(0, (void *)&header, offsetof(struct kprof_chunk_header, crc));
+		if (crc32(crc, reader->payload, size) != le32toh(header.crc))
+			reader->damage = "wrong checksum; copy the file again, in binary mode";
+		else if (type == KPROF_CHUNK_END)
+			return 1;
+		else if (type == KPROF_CHUNK_STRINGS)
+			read_strings(reader, reader->payload, reader->payload + size);
+		else if (type < CHUNK_TYPES && read_record[type])
+			read_table(reader, type, reader->payload, reader->payload + size);
+		if (reader->damage)
+			return fail("%s: damaged at byte %" PRIu64 ": %s", reader->name, offset,
+				    reader->damage);
+	}
+}
+
+static bool is_word(const char *text)
+{
+	size_t length = strspn(text,
+			       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+
+	return !text[length] && length <= 64;
+}
+
+static int read_recording(struct reader *reader)
+{
+	struct recording recording = { reader->name, profile_new(), reader->profile->rows.end, 0 };
+	int whole;
+
+	reader->facts = recording.facts;
+	reader->depths.end = 1;
+	for (size_t i = 0; i < CHUNK_TYPES; i++)
+		reader->numbers[i].end = 1;
+	whole = read_chunks(reader);
+	recording.end_row = reader->profile->rows.end;
+	table_append(&reader->recordings.table, &recording);
+	if (whole < 0)
+		return -1;
+	if (!is_word(profile_event(reader->facts)) || !is_word(profile_unit(reader->facts)))
+		return fail("%s: damaged: its event or unit is not a plain word", reader->name);
+	if (!whole) {
+		warnx("%s: cut off at byte %" PRIu64 "; using the chunks that are whole",
+		      reader->name, reader->inflated);
+		profile_set_number(reader->facts, "cut_off", 1);
+	}
+	return 0;
+}
+
+static const char *describe_foreign(const struct kprof_file_header *header, size_t size)
+{
+	static const struct {
+		const char *start, *description;
+	} kinds[] = {
+		{ "\211KPROF", "its line ends were changed; copy it again, in binary mode" },
+		{ "PERFILE", "it is perf's; read it with 'perf report'" },
+		{ "\177ELF", "it is an ELF file; pass debug information with --debug-info" },
+		{ "\3757zXZ", "it is compressed with xz; unpack it first" },
+		{ "\050\265\057\375", "it is compressed with zstd; unpack it first" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (size >= strlen(kinds[i].start) &&
+		    !memcmp(header, kinds[i].start, strlen(kinds[i].start)))
+			return kinds[i].description;
+	return "make one with 'kprof record' or 'cat /proc/kprof/snapshot'";
+}
+
+static int read_recordings(struct reader *reader)
+{
+	for (bool first = true;; first = false) {
+		struct kprof_file_header header;
+		int got = read_bytes(reader, &header, sizeof(header));
+
+		if (got < 0)
+			return -1;
+		if (!got)
+			return first ? fail("%s: the file is empty", reader->name) : 0;
+		if (memcmp(header.magic, KPROF_MAGIC,
+			   got < KPROF_MAGIC_SIZE ? got : KPROF_MAGIC_SIZE)) {
+			if (first)
+				return fail("%s: not a kprof recording; %s", reader->name,
+					    describe_foreign(&header, got));
+			return fail("%s: damaged at byte %" PRIu64
+				    ": other data follows the recording",
+				    reader->name, reader->inflated - got);
+		}
+		if (got < (int)sizeof(header)) {
+			warnx("%s: cut off within a recording's header", reader->name);
+			return first ? -1 : 0;
+		}
+		if (le32toh(header.version) != KPROF_FORMAT_VERSION)
+			return fail(
+				"%s: has format version %u, and this kprof reads %d; upgrade it",
+				reader->name, le32toh(header.version), KPROF_FORMAT_VERSION);
+		if (read_recording(reader))
+			return -1;
+	}
+}
+
+/* Closes @fd. */
+static int read_file(struct reader *reader, int fd, const char *name)
+{
+	int result;
+
+	if (fd < 0)
+		return fail("%s: %m", name);
+	reader->name = name;
+	reader->inflated = 0;
+	reader->file = gzdopen(fd, "rb");
+	if (!reader->file)
+		errx(EXIT_FAILURE, "out of memory");
+	result = read_recordings(reader);
+	gzclose(reader->file);
+	return result;
+}
+
+static void reader_init(struct reader *reader)
+{
+	*reader = (struct reader){ .profile = profile_new(),
+				   .payload = xcalloc(KPROF_CHUNK_MAX, 1) };
+	TABLE_INIT(&reader->recordings, 0);
+	TABLE_INIT(&reader->depths, 0);
+	for (size_t i = 0; i < CHUNK_TYPES; i++)
+		TABLE_INIT(&reader->numbers[i], 0);
+}
+
+static struct profile *reader_finish(struct reader *reader, int error)
+{
+	struct profile *profile = reader->profile;
+
+	free(reader->payload);
+	table_free(&reader->depths.table);
+	for (size_t i = 0; i < CHUNK_TYPES; i++)
+		table_free(&reader->numbers[i].table);
+	table_drop_index(&profile->stacks.table);
+
+	if (error || merge_recordings(profile, reader->recordings.at, reader->recordings.end)) {
+		profile_free(profile);
+		profile = NULL;
+	}
+	for (uint32_t i = 1; i < reader->recordings.end; i++)
+		profile_free(reader->recordings.at[i].facts);
+	table_free(&reader->recordings.table);
+	return profile;
+}
+
+struct profile *profile_load(char *const *paths, size_t count)
+{
+	struct reader reader;
+	int error = count ? 0 : fail("no recording to read");
+
+	reader_init(&reader);
+	for (size_t i = 0; i < count && !error; i++) {
+		if (!strcmp(paths[i], "-"))
+			error = read_file(&reader, dup(STDIN_FILENO), "standard input");
+		else
+			error = read_file(&reader, open(paths[i], O_RDONLY | O_CLOEXEC), paths[i]);
+	}
+	return reader_finish(&reader, error);
+}
+
+struct profile *profile_load_fd(int fd, const char *name)
+{
+	struct reader reader;
+
+	reader_init(&reader);
+	return reader_finish(&reader, read_file(&reader, dup(fd), name));
+}
