@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <string.h>
 
+#include "output/flame.h"
 #include "output/output.h"
 
 static const struct format formats[] = {
 	{ "kprof", { ".kprof" }, output_recording, NULL },
+	{ "html", { ".html", ".htm" }, output_html, output_html_diff },
+	{ "svg", { ".svg" }, output_svg, output_svg_diff },
 };
 
 static bool format_has_path(const struct format *format, const char *path)

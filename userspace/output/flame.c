@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+
+#include "output/flame.h"
+
+#define KERNEL_HUE 28
+
+/* A stack, on its way to becoming part of a node. */
+struct member {
+	uint32_t name, side, stack;
+};
+
+/* One side's stacks, linked downwards. Only those that lead to weight are in it. */
+struct source {
+	uint32_t *first_child, *next_sibling;
+	uint32_t *name_of_symbol;
+};
+
+struct builder {
+	struct flame *flame;
+	struct source sources[FLAME_SIDES_MAX];
+	TABLE(struct member) pending; /* the children of each node on the current path */
+};
+
+static uint32_t stack_symbol(const struct profile *profile, uint32_t stack)
+{
+	return profile_frame_symbol(profile, profile->stacks.at[stack].frame);
+}
+
+static uint32_t add_module(struct flame *flame, const struct profile *profile, uint32_t symbol)
+{
+	const char *name = profile_string(profile, profile->symbols.at[symbol].module_name);
+	struct flame_module module = { .text = strings_take(&flame->texts, escape(name, "")) };
+
+	return module.text ? table_intern(&flame->modules.table, &module) : 0;
+}
+
+static void weigh_modules(struct flame *flame, const struct profile *profile)
+{
+	uint64_t *weights = xcalloc(profile->symbols.end, sizeof(*weights));
+
+	for (uint32_t i = 1; i < profile->rows.end; i++)
+		weights[stack_symbol(profile, profile->rows.at[i].stack)] +=
+			profile->rows.at[i].weight;
+	for (uint32_t symbol = 1; symbol < profile->symbols.end; symbol++) {
+		uint32_t module = add_module(flame, profile, symbol);
+
+		if (weights[symbol])
+			flame->modules.at[module].share += 1.0 * weights[symbol] / profile->weight;
+	}
+	free(weights);
+}
+
+static int compare_modules(const void *left, const void *right)
+{
+	const struct flame_module *a = left, *b = right;
+
+	return COMPARE(b->share, a->share) ?: COMPARE(a->text, b->text);
+}
+
+/* Hues go by rank, not by a hash of the name, so that the modules that matter never share one. */
+static void colour_modules(struct flame *flame)
+{
+	static const int hues[] = { 208, 125, 272, 172, 328, 76, 238, 298 };
+	uint32_t used = 0;
+
+	qsort(flame->modules.at + 1, flame->modules.end - 1, sizeof(*flame->modules.at),
+	      compare_modules);
+	table_drop_index(&flame->modules.table);
+	flame->modules.at[0].hue = FLAME_GREY;
+	for (uint32_t i = 1; i < flame->modules.end; i++) {
+		struct flame_module *module = &flame->modules.at[i];
+		bool is_kernel = !strcmp(flame->texts.at[module->text], "vmlinux");
+
+		module->hue = is_kernel ? KERNEL_HUE : hues[used++ % ARRAY_SIZE(hues)];
+	}
+}
+
+static uint32_t add_name(struct flame *flame, const struct profile *profile, uint32_t symbol)
+{
+	struct flame_name name = { .module = add_module(flame, profile, symbol) };
+	const char *module = flame->texts.at[flame->modules.at[name.module].text];
+	char *qualified = profile_symbol_name(profile, symbol);
+
+	name.text = strings_add(&flame->texts, qualified + (*module ? strlen(module) + 1 : 0));
+	free(qualified);
+	return table_intern(&flame->names.table, &name);
+}
+
+static uint32_t add_heading(struct flame *flame, uint32_t module, uint32_t text)
+{
+	return table_intern(&flame->names.table, &(struct flame_name){ module, text, true });
+}
+
+static void link_stacks(struct source *source, struct flame_side *side, bool has_stacks)
+{
+	const struct profile *profile = side->profile;
+	bool *needed = xcalloc(profile->stacks.end, sizeof(*needed));
+
+	source->first_child = xcalloc(profile->stacks.end, sizeof(uint32_t));
+	source->next_sibling = xcalloc(profile->stacks.end, sizeof(uint32_t));
+	source->name_of_symbol = xcalloc(profile->symbols.end, sizeof(uint32_t));
+	side->node_of_stack = xcalloc(profile->stacks.end, sizeof(uint32_t));
+
+	for (uint32_t i = 1; i < profile->rows.end; i++)
+		needed[profile->rows.at[i].stack] |= profile->rows.at[i].weight != 0;
+	for (uint32_t stack = profile->stacks.end - 1; stack; stack--) {
+		uint32_t parent = has_stacks ? profile->stacks.at[stack].parent : 0;
+
+		if (!needed[stack])
+			continue;
+		needed[parent] = true;
+		source->next_sibling[stack] = source->first_child[parent];
+		source->first_child[parent] = stack;
+	}
+	free(needed);
+}
+
+static uint32_t name_of(struct builder *builder, const struct member *member)
+{
+	const struct profile *profile = builder->flame->sides[member->side].profile;
+	uint32_t symbol = stack_symbol(profile, member->stack);
+	uint32_t *name = &builder->sources[member->side].name_of_symbol[symbol];
+
+	if (!*name)
+		*name = add_name(builder->flame, profile, symbol);
+	return *name;
+}
+
+/* A flat profile's stack is a member twice: of its module's heading, then of its function. */
+static void queue_children(struct builder *builder, struct member member)
+{
+	const struct source *source = &builder->sources[member.side];
+	struct flame *flame = builder->flame;
+
+	if (member.stack && flame->names.at[member.name].is_heading) {
+		member.name = name_of(builder, &member);
+		table_append(&builder->pending.table, &member);
+		return;
+	}
+	for (member.stack = source->first_child[member.stack]; member.stack;
+	     member.stack = source->next_sibling[member.stack]) {
+		uint32_t module;
+
+		member.name = name_of(builder, &member);
+		module = flame->names.at[member.name].module;
+		if (module && !flame->has_stacks)
+			member.name = add_heading(flame, module, flame->modules.at[module].text);
+		table_append(&builder->pending.table, &member);
+	}
+}
+
+static int compare_members(const void *left, const void *right)
+{
+	const struct member *a = left, *b = right;
+
+	return COMPARE(a->name, b->name);
+}
+
+/* Fills @node with the pending members @first to @end - 1, and adds its descendants. */
+static void fill_node(struct builder *builder, uint32_t node, uint32_t first, uint32_t end)
+{
+	struct flame *flame = builder->flame;
+	struct flame_node child = { .depth = flame->nodes.at[node].depth + 1 };
+	uint32_t children = builder->pending.end, children_end;
+
+	for (uint32_t i = first; i < end; i++) {
+		struct member member = builder->pending.at[i];
+
+		flame->sides[member.side].node_of_stack[member.stack] = node;
+		queue_children(builder, member);
+	}
+	children_end = builder->pending.end;
+	qsort(builder->pending.at + children, children_end - children, sizeof(struct member),
+	      compare_members);
+	for (first = children; first < children_end; first = end) {
+		child.name = builder->pending.at[first].name;
+		for (end = first; end < children_end; end++)
+			if (builder->pending.at[end].name != child.name)
+				break;
+		fill_node(builder, table_append(&flame->nodes.table, &child), first, end);
+	}
+	builder->pending.end = children;
+}
+
+static void add_nodes(struct flame *flame)
+{
+	uint32_t root = add_heading(flame, 0, strings_add(&flame->texts, "all"));
+	struct builder builder = { .flame = flame };
+
+	TABLE_INIT(&builder.pending, 0);
+	for (uint32_t side = 0; side < flame->side_count; side++) {
+		link_stacks(&builder.sources[side], &flame->sides[side], flame->has_stacks);
+		table_append(&builder.pending.table, &(struct member){ root, side, 0 });
+	}
+	flame->nodes.at[0].name = root;
+	fill_node(&builder, 0, 1, builder.pending.end);
+
+	for (uint32_t side = 0; side < flame->side_count; side++) {
+		free(builder.sources[side].first_child);
+		free(builder.sources[side].next_sibling);
+		free(builder.sources[side].name_of_symbol);
+	}
+	table_free(&builder.pending.table);
+}
+
+struct flame *flame_new(const struct profile *old, const struct profile *new)
+{
+	struct flame *flame = xcalloc(1, sizeof(*flame));
+
+	flame->sides[0].profile = old;
+	flame->sides[1].profile = new;
+	flame->side_count = new ? 2 : 1;
+	flame->title = xasprintf("Kernel %s profile%s", profile_event(old),
+				 new ? ", old to new" : "");
+	strings_init(&flame->texts);
+	TABLE_INIT(&flame->modules, offsetof(struct flame_module, hue));
+	TABLE_INIT(&flame->names, sizeof(struct flame_name));
+	TABLE_INIT(&flame->nodes, 0);
+
+	/* Beside a flat profile, only the functions in which the weight fell can be compared. */
+	flame->has_stacks = true;
+	for (uint32_t side = 0; side < flame->side_count; side++) {
+		const struct profile *profile = flame->sides[side].profile;
+
+		if (profile->weight && !profile_number(profile, "stacks"))
+			flame->has_stacks = false;
+		weigh_modules(flame, profile);
+	}
+	colour_modules(flame);
+	add_nodes(flame);
+	return flame;
+}
+
+void flame_free(struct flame *flame)
+{
+	for (uint32_t side = 0; side < flame->side_count; side++)
+		free(flame->sides[side].node_of_stack);
+	free(flame->title);
+	strings_free(&flame->texts);
+	table_free(&flame->modules.table);
+	table_free(&flame->names.table);
+	table_free(&flame->nodes.table);
+	free(flame);
+}

@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The self-contained page: the files in viewer/, and the profile as viewer/data.js reads it. */
+#include <inttypes.h>
+#include <json.h>
+#include <stdlib.h>
+
+#include "output/flame.h"
+
+#define EMBED(symbol, contents) \
+	__asm__(".pushsection .rodata\n" #symbol ":\n" contents ".byte 0\n.popsection")
+#define VIEWER_FILE(name) ".incbin \"viewer/" name "\"\n"
+
+/* clang-format off */
+EMBED(viewer_page, VIEWER_FILE("page.html"));
+EMBED(viewer_style, VIEWER_FILE("page.css"));
+/* What runs at once comes after all that it uses. */
+EMBED(viewer_script,
+	VIEWER_FILE("dom.js") VIEWER_FILE("data.js") VIEWER_FILE("weights.js")
+	VIEWER_FILE("state.js") VIEWER_FILE("format.js") VIEWER_FILE("colours.js")
+	VIEWER_FILE("lists.js") VIEWER_FILE("search.js") VIEWER_FILE("filters.js")
+	VIEWER_FILE("frames.js") VIEWER_FILE("painter.js") VIEWER_FILE("tooltip.js")
+	VIEWER_FILE("graph.js") VIEWER_FILE("table.js") VIEWER_FILE("panel.js")
+	VIEWER_FILE("facts.js") VIEWER_FILE("controls.js") VIEWER_FILE("main.js"));
+/* clang-format on */
+
+extern const char viewer_page[], viewer_style[], viewer_script[];
+
+#define DIGIT_BITS 5
+#define DIGIT_BASE (1 << DIGIT_BITS)
+#define FIRST_DIGIT '?'
+
+/* What rows can be selected by. Many rows share one. */
+struct origin {
+	uint32_t task, cpu, context;
+};
+
+static char *name_no_task(const struct profile *profile, const struct origin *origin)
+{
+	if (origin->context > KPROF_CONTEXT_TASK)
+		return xasprintf("[%s]", context_name(origin->context));
+	return profile_task_name(profile, 0);
+}
+
+static char *name_task(const struct profile *profile, const struct origin *origin)
+{
+	return origin->task ? profile_task_name(profile, origin->task) :
+			      name_no_task(profile, origin);
+}
+
+static char *name_thread(const struct profile *profile, const struct origin *origin)
+{
+	const struct task *task = &profile->tasks.at[origin->task];
+	char *comm = name_task(profile, origin), *name;
+
+	if (!task->pid)
+		return comm;
+	if (task->tid && task->tid != task->pid)
+		name = xasprintf("%s %" PRIu32 "/%" PRIu32, comm, task->pid, task->tid);
+	else
+		name = xasprintf("%s %" PRIu32, comm, task->pid);
+	free(comm);
+	return name;
+}
+
+static char *name_cpu(const struct profile *profile, const struct origin *origin)
+{
+	(void)profile;
+	return origin->cpu ? xasprintf("%" PRIu32, origin->cpu - 1) : xstrdup(context_name(0));
+}
+
+static char *name_context(const struct profile *profile, const struct origin *origin)
+{
+	(void)profile;
+	return xstrdup(context_name(origin->context));
+}
+
+static char *name_cgroup(const struct profile *profile, const struct origin *origin)
+{
+	uint32_t cgroup = profile->tasks.at[origin->task].cgroup;
+
+	return cgroup ? escape(profile_string(profile, cgroup), "") : xstrdup("[none]");
+}
+
+static const struct {
+	const char *title;
+	char *(*name)(const struct profile *profile, const struct origin *origin);
+} labels[] = {
+	{ "Task", name_task },	     { "Thread", name_thread }, { "CPU", name_cpu },
+	{ "Context", name_context }, { "Cgroup", name_cgroup },
+};
+
+/*
+ * The long tables are numbers in base 32, least digit first, as characters that mean nothing in
+ * HTML. That is half the size of JSON, and several times faster to write.
+ */
+static void put_number(FILE *out, uint64_t number)
+{
+	for (; number >= DIGIT_BASE; number >>= DIGIT_BITS)
+		putc_unlocked(FIRST_DIGIT + DIGIT_BASE + number % DIGIT_BASE, out);
+	putc_unlocked(FIRST_DIGIT + number, out);
+}
+
+static void begin_table(FILE *out, const char *name, uint32_t side, uint32_t records)
+{
+	fprintf(out, "<script type=\"text/plain\" id=\"%s%" PRIu32 "\">", name, side);
+	put_number(out, records);
+}
+
+static void end_script(FILE *out)
+{
+	fputs("</script>\n", out);
+}
+
+static void put_nodes(FILE *out, const struct flame *flame)
+{
+	begin_table(out, "stacks", 0, flame->nodes.end);
+	for (uint32_t i = 0; i < flame->nodes.end; i++) {
+		put_number(out, flame->nodes.at[i].depth);
+		put_number(out, flame->nodes.at[i].name - 1);
+	}
+	end_script(out);
+}
+
+/* Adds the names of the rows' origins to @values, which has a set for each label. */
+static void put_rows(FILE *out, const struct flame *flame, uint32_t side, struct strings *values)
+{
+	const struct profile *profile = flame->sides[side].profile;
+	TABLE(struct origin) origins;
+
+	TABLE_INIT(&origins, sizeof(struct origin));
+	begin_table(out, "rows", side, profile->rows.end - 1);
+	for (uint32_t i = 1; i < profile->rows.end; i++) {
+		const struct row *row = &profile->rows.at[i];
+		struct origin origin = { row->task, row->cpu, row->context };
+
+		put_number(out, flame->sides[side].node_of_stack[row->stack]);
+		put_number(out, row->weight);
+		put_number(out, table_intern(&origins.table, &origin) - 1);
+	}
+	end_script(out);
+
+	begin_table(out, "origins", side, origins.end - 1);
+	for (uint32_t i = 1; i < origins.end; i++) {
+		for (size_t label = 0; label < ARRAY_SIZE(labels); label++) {
+			char *name = labels[label].name(profile, &origins.at[i]);
+
+			put_number(out, strings_take(&values[label], name) - 1);
+		}
+	}
+	end_script(out);
+	table_free(&origins.table);
+}
+
+static json_object *add(json_object *object, const char *key, json_object *value)
+{
+	json_object_object_add(object, key, value);
+	return value;
+}
+
+static json_object *append_object(json_object *array)
+{
+	json_object *object = json_object_new_object();
+
+	json_object_array_add(array, object);
+	return object;
+}
+
+/* Frees @strings. */
+static json_object *take_strings(struct strings *strings)
+{
+	json_object *array = json_object_new_array();
+
+	for (uint32_t i = 1; i < strings->end; i++)
+		json_object_array_add(array, json_object_new_string(strings->at[i]));
+	strings_free(strings);
+	return array;
+}
+
+static void describe_side(json_object *side, const struct profile *profile)
+{
+	json_object *facts = add(side, "facts", json_object_new_object());
+	struct strings notes;
+
+	for (uint32_t i = 1; i < profile->facts.end; i++) {
+		const struct fact *fact = &profile->facts.at[i];
+		char *key = escape(profile_string(profile, fact->key), "");
+		char *text = escape(profile_string(profile, fact->text), "");
+
+		add(facts, key,
+		    *text ? json_object_new_string(text) : json_object_new_uint64(fact->number));
+		free(key);
+		free(text);
+	}
+	strings_init(&notes);
+	profile_notes(profile, &notes);
+	add(side, "notes", take_strings(&notes));
+	add(side, "unit", json_object_new_string(profile_unit(profile)));
+}
+
+static void describe_names(json_object *data, const struct flame *flame)
+{
+	json_object *modules = add(data, "modules", json_object_new_array());
+	json_object *functions = add(data, "functions", json_object_new_array());
+
+	for (uint32_t i = 0; i < flame->modules.end; i++) {
+		const struct flame_module *module = &flame->modules.at[i];
+		json_object *object = append_object(modules);
+
+		add(object, "name", json_object_new_string(flame->texts.at[module->text]));
+		add(object, "hue", json_object_new_int(module->hue));
+	}
+	for (uint32_t i = 1; i < flame->names.end; i++) {
+		const struct flame_name *name = &flame->names.at[i];
+		json_object *object = append_object(functions);
+
+		add(object, "name", json_object_new_string(flame->texts.at[name->text]));
+		add(object, "module", json_object_new_int(name->module));
+		if (name->is_heading)
+			add(object, "isHeading", json_object_new_boolean(true));
+	}
+}
+
+/* Within a script, "</script" and "<!--" are markup even inside a string. */
+static int put_json(FILE *out, json_object *data)
+{
+	const char *text = json_object_to_json_string_ext(data, JSON_C_TO_STRING_PLAIN);
+
+	if (!text)
+		return fail("out of memory");
+	fputs("<script type=\"application/json\" id=\"data\">", out);
+	for (; *text; text++) {
+		if (*text == '<')
+			fputs("\\u003c", out);
+		else
+			putc_unlocked(*text, out);
+	}
+	end_script(out);
+	return 0;
+}
+
+static int put_data(FILE *out, const struct flame *flame)
+{
+	json_object *data = json_object_new_object();
+	json_object *sides = add(data, "sides", json_object_new_array());
+	json_object *menus = add(data, "labels", json_object_new_array());
+	struct strings values[ARRAY_SIZE(labels)];
+	int error;
+
+	for (size_t label = 0; label < ARRAY_SIZE(labels); label++)
+		strings_init(&values[label]);
+	put_nodes(out, flame);
+	for (uint32_t side = 0; side < flame->side_count; side++) {
+		put_rows(out, flame, side, values);
+		describe_side(append_object(sides), flame->sides[side].profile);
+	}
+	for (size_t label = 0; label < ARRAY_SIZE(labels); label++) {
+		json_object *menu = append_object(menus);
+
+		add(menu, "name", json_object_new_string(labels[label].title));
+		add(menu, "values", take_strings(&values[label]));
+	}
+	describe_names(data, flame);
+	add(data, "title", json_object_new_string(flame->title));
+	add(data, "hasStacks", json_object_new_boolean(flame->has_stacks));
+	error = put_json(out, data);
+	json_object_put(data);
+	return error;
+}
+
+int output_html_diff(FILE *out, const struct profile *old, const struct profile *new)
+{
+	struct flame *flame = flame_new(old, new);
+	int error;
+
+	fprintf(out, "%s<style>\n%s</style>\n", viewer_page, viewer_style);
+	error = put_data(out, flame);
+	fprintf(out, "<script>\n%s", viewer_script);
+	end_script(out);
+	flame_free(flame);
+	return error;
+}
+
+int output_html(FILE *out, const struct profile *profile)
+{
+	return output_html_diff(out, profile, NULL);
+}

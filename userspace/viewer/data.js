@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The profile, as output/html.c wrote it into the page.
+'use strict';
+
+/**
+ * @typedef {object} Side A profile. A comparison has two: the old, then the new.
+ * @property {string} unit
+ * @property {Record<string, string|number>} facts
+ * @property {string[]} notes What was lost, and other reasons for doubt.
+ *
+ * @typedef {object} Data
+ * @property {string} title
+ * @property {boolean} hasStacks Without stacks, each function stands under its module's heading.
+ * @property {{name: string, hue: number}[]} modules A negative hue is grey. Markers are in 0.
+ * @property {{name: string, module: number, isHeading?: boolean}[]} functions
+ * @property {{name: string, values: string[]}[]} labels
+ * @property {Side[]} sides
+ */
+
+const NONE = -1;
+const FIRST_DIGIT = '?'.charCodeAt(0);
+const DIGIT_BASE = 32;
+
+/**
+ * Reads a table of numbers, as put_number() wrote them, into one array for each field.
+ * @param {string} id
+ * @param {(Int32ArrayConstructor|Float64ArrayConstructor)[]} fields
+ */
+function readTable(id, fields) {
+	const { text } = byId(id, HTMLScriptElement);
+	let position = 0;
+
+	function readNumber() {
+		for (let number = 0, scale = 1; ; scale *= DIGIT_BASE) {
+			const digit = text.charCodeAt(position++) - FIRST_DIGIT;
+
+			if (!(digit >= DIGIT_BASE))
+				return number + digit * scale;
+			number += (digit - DIGIT_BASE) * scale;
+		}
+	}
+
+	const records = readNumber();
+	const columns = fields.map(Type => new Type(records));
+
+	for (let record = 0; record < records; record++) {
+		for (let field = 0; field < columns.length; field++)
+			columns[field][record] = readNumber();
+	}
+	return columns;
+}
+
+/** @type {Data} */
+const data = JSON.parse(byId('data', HTMLScriptElement).text);
+const isDiff = data.sides.length > 1;
+const functionCount = data.functions.length;
+/** Every function that is code or a marker. */
+const listedFunctions = [...data.functions.keys()].filter(fn => !isHeading(fn));
+
+/** By side. Rows with the same labels share an origin; labels[label][origin] is a value. */
+const rowTables = data.sides.map((_, side) => {
+	const [stack, weight, origin] =
+		readTable(`rows${side}`, [Int32Array, Float64Array, Int32Array]);
+	const labels = readTable(`origins${side}`, data.labels.map(() => Int32Array));
+
+	return { stack, weight, origin, labels };
+});
+
+/** @typedef {typeof rowTables[0]} Rows */
+
+/** The call tree in preorder: 0 is the root, and the descendants of s lie before endOf[s]. */
+const { functionOf, parentOf, endOf } = readStacks();
+const stackCount = functionOf.length;
+
+function readStacks() {
+	const [depthOf, functionOf] = readTable('stacks0', [Int32Array, Int32Array]);
+	const parentOf = new Int32Array(depthOf.length);
+	const endOf = new Int32Array(depthOf.length);
+	const path = [0];
+
+	for (let stack = 1; stack < depthOf.length; stack++) {
+		path[depthOf[stack]] = stack;
+		parentOf[stack] = path[depthOf[stack] - 1];
+	}
+	for (let stack = depthOf.length - 1; stack >= 0; stack--) {
+		endOf[stack] ||= stack + 1;
+		endOf[parentOf[stack]] ||= endOf[stack];
+	}
+	return { functionOf, parentOf, endOf };
+}
+
+/** @param {number} fn */
+function isHeading(fn) {
+	return data.functions[fn].isHeading ?? false;
+}
+
+/** @param {number} fn */
+function nameOf(fn) {
+	return data.functions[fn].name;
+}
+
+/** @param {number} fn */
+function moduleOf(fn) {
+	return data.modules[data.functions[fn].module];
+}

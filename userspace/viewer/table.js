@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The sortable table of functions.
+'use strict';
+
+/**
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {string} className
+ * @property {(fn: number) => number|string} key Numbers sort downwards at first, text upwards.
+ * @property {(fn: number, cell: HTMLElement) => void} fill
+ */
+
+/**
+ * @param {string} title
+ * @param {'functionSelf'|'functionTotal'} field
+ * @returns {Column[]}
+ */
+function weightColumns(title, field) {
+	const amount = (/** @type {number} */ fn) => sides.map(side => side[field][fn]);
+	/** @type {Column[]} */
+	const weights = sides.map((_, side) => ({
+		title: isDiff ? `${SIDE_NAMES[side]} ${title.toLowerCase()}` : data.sides[0].unit,
+		className: 'number detail',
+		key: fn => sides[side][field][fn],
+		fill(fn, cell) {
+			cell.title = describeAmount(amount(fn));
+			cell.append(isDiff ? formatShare(sharesOf(amount(fn))[side]) :
+				wholeNumber.format(amount(fn)[side]));
+		},
+	}));
+
+	return [{
+		title: isDiff ? `${title} change` : title,
+		className: 'number',
+		key: fn => rankOf(amount(fn)),
+		fill: (fn, cell) => withBar(cell, rankOf(amount(fn))).append(makeFigure(amount(fn))),
+	}, ...weights];
+}
+
+class FunctionTable {
+	constructor() {
+		/** @type {Column[]} */
+		this.columns = [
+			...weightColumns('Self', 'functionSelf'),
+			...data.hasStacks ? weightColumns('Total', 'functionTotal') : [],
+			{
+				title: 'Function', className: 'function',
+				key: fn => nameOf(fn),
+				fill: (fn, cell) => cell.append(...makeName(fn).slice(0, 2)),
+			},
+			{
+				title: 'Module', className: 'text detail', key: fn => moduleOf(fn).name,
+				fill: (fn, cell) => cell.append(moduleOf(fn).name),
+			},
+		];
+		this.sortedBy = this.columns[0];
+		this.reversed = false;
+		/** @type {number[]} The functions that pass the search, in order. */
+		this.order = [];
+		this.limit = 200;
+		this.body = byId('rows', HTMLTableSectionElement);
+		this.more = byId('more-rows', HTMLButtonElement);
+		this.headings = this.columns.map(column => make('th', { className: column.className },
+			make('button', { onclick: () => this.sortBy(column) }, column.title)));
+
+		byId('headings', HTMLTableRowElement).append(...this.headings);
+		byId('functions', HTMLElement).onkeydown = event => runKey({
+			ArrowUp: () => this.step(-1),
+			ArrowDown: () => this.step(1),
+		}, event);
+		this.more.onclick = () => this.showMore();
+	}
+
+	/** @param {Column} column */
+	sortBy(column) {
+		this.reversed = column === this.sortedBy && !this.reversed;
+		this.sortedBy = column;
+		this.draw();
+	}
+
+	showMore() {
+		this.limit *= 4;
+		this.draw();
+	}
+
+	/** @param {number} step */
+	step(step) {
+		const index = Math.max(0, this.order.indexOf(state.selected) + step);
+
+		if (index >= this.order.length)
+			return;
+		while (index >= this.limit)
+			this.showMore();
+		update({ selected: this.order[index] });
+		this.body.rows[index].scrollIntoView({ block: 'nearest' });
+	}
+
+	draw() {
+		const { key, className } = this.sortedBy;
+		const descending = className.startsWith('number') !== this.reversed;
+
+		this.order = listedFunctions
+			.filter(fn => (matches?.[fn] ?? true) && sides.some(side => side.functionTotal[fn]))
+			.map(fn => ({ fn, key: key(fn) }))
+			.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)) * (descending ? -1 : 1))
+			.map(entry => entry.fn);
+		this.columns.forEach((column, index) => this.headings[index].ariaSort =
+			column !== this.sortedBy ? null : descending ? 'descending' : 'ascending');
+		this.body.replaceChildren(...this.order.slice(0, this.limit).map(fn => this.makeRow(fn)));
+		this.more.hidden = this.order.length <= this.limit;
+		this.more.textContent = `${wholeNumber.format(this.order.length - this.limit)} more`;
+		byId('no-rows', HTMLElement).hidden = this.order.length > 0;
+		this.markSelected();
+	}
+
+	markSelected() {
+		[...this.body.rows].forEach((row, index) =>
+			row.ariaCurrent = String(this.order[index] === state.selected));
+	}
+
+	/** @param {number} fn */
+	makeRow(fn) {
+		return make('tr', { onclick: () => update({ selected: fn }) },
+			...this.columns.map(({ className, fill }) => {
+				const cell = make('td', { className });
+
+				fill(fn, cell);
+				return cell;
+			}));
+	}
+}
+
+function setUpTable() {
+	const table = new FunctionTable();
+
+	watch(['tab', 'selection', 'query', 'colouring', 'dark'], () => {
+		if (state.tab === 'functions')
+			table.draw();
+	});
+	watch(['selected'], () => table.markSelected());
+}

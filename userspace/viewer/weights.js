@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Sums over the selected rows of one side.
+'use strict';
+
+/** @typedef {Set<number>[]} Choices For each label the values chosen; none means all. */
+
+/**
+ * @param {Rows} rows
+ * @param {Choices} selection
+ * @param {(row: number) => void} visit
+ */
+function forSelectedRows(rows, selection, visit) {
+	const passes = rows.labels[0].map((_, origin) => Number(selection.every((chosen, label) =>
+		!chosen.size || chosen.has(rows.labels[label][origin]))));
+
+	for (let row = 0; row < rows.origin.length; row++) {
+		if (passes[rows.origin[row]])
+			visit(row);
+	}
+}
+
+/**
+ * The stacks that end in a wanted function and have none further up.
+ * @param {(fn: number) => boolean} wanted
+ */
+function outermostStacks(wanted) {
+	const found = [];
+
+	for (let stack = 1; stack < stackCount;) {
+		if (wanted(functionOf[stack])) {
+			found.push(stack);
+			stack = endOf[stack];
+		} else {
+			stack++;
+		}
+	}
+	return found;
+}
+
+class Weights {
+	/**
+	 * @param {Rows} rows
+	 * @param {Choices} selection
+	 */
+	constructor(rows, selection) {
+		const self = new Float64Array(stackCount);
+
+		forSelectedRows(rows, selection, row => self[rows.stack[row]] += rows.weight[row]);
+
+		const total = self.slice();
+
+		this.functionSelf = new Float64Array(functionCount);
+		for (let stack = stackCount - 1; stack > 0; stack--) {
+			total[parentOf[stack]] += total[stack];
+			this.functionSelf[functionOf[stack]] += self[stack];
+		}
+		this.self = self;
+		this.total = total;
+		this.sum = total[0];
+		this.functionTotal = this.totalsBy(stack => functionOf[stack]);
+	}
+
+	/**
+	 * Adds each stack's total to a function. A stack within one that the same function
+	 * already got is left out, so recursion counts once.
+	 * @param {(stack: number) => number} keyOf A function, or NONE.
+	 */
+	totalsBy(keyOf) {
+		const totals = new Float64Array(functionCount);
+		const countedUpTo = new Int32Array(functionCount);
+
+		for (let stack = 1; stack < stackCount; stack++) {
+			const key = keyOf(stack);
+
+			if (key !== NONE && stack >= countedUpTo[key]) {
+				totals[key] += this.total[stack];
+				countedUpTo[key] = endOf[stack];
+			}
+		}
+		return totals;
+	}
+
+	/** @param {number} fn */
+	callers(fn) {
+		return this.totalsBy(stack => functionOf[stack] === fn && parentOf[stack] ?
+			functionOf[parentOf[stack]] : NONE);
+	}
+
+	/** @param {number} fn */
+	callees(fn) {
+		return this.totalsBy(stack => functionOf[parentOf[stack]] === fn ?
+			functionOf[stack] : NONE);
+	}
+
+	moduleSelf() {
+		const sums = new Float64Array(data.modules.length);
+
+		for (const fn of listedFunctions)
+			sums[data.functions[fn].module] += this.functionSelf[fn];
+		return sums;
+	}
+
+	/** @param {number} weight */
+	share(weight) {
+		return this.sum ? weight / this.sum : 0;
+	}
+}
