@@ -18,7 +18,8 @@ DEBUGINFOD := $(call installed,libdebuginfod)
 packages := json-c libdw libelf libprotobuf-c zlib $(if $(CAPSTONE),capstone)
 
 # libdebuginfod is loaded on demand: with curl and TLS it would slow every start.
-cflags := -std=gnu11 -Wall -Wextra $(if $(CI),-Werror) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+cflags := -std=gnu11 -Wall -Wextra $(if $(CI),-Werror) -fno-strict-aliasing \
+	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DKPROF_VERSION='"$(version)"' $(if $(CAPSTONE),-DHAVE_CAPSTONE) \
 	$(if $(DEBUGINFOD),-DHAVE_DEBUGINFOD) -iquote . -iquote $(objdir) -I../kmod/include \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages))) $(CPPFLAGS) $(CFLAGS)

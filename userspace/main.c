@@ -11,6 +11,11 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "report", cmd_report, "show where the time went" },
+	{ "annotate", cmd_annotate,
+	  "show a function's source and instructions with their samples" },
+	{ "diff", cmd_diff, "show what changed between recordings, and whether it is noise" },
+	{ "merge", cmd_merge, "add recordings up" },
 	{ "export", cmd_export, "write a flame graph, or a file for another tool" },
 };
 

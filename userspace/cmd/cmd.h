@@ -1,11 +1,39 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The subcommands. Each returns the exit status. */
+/* The subcommands, and how they read their arguments. */
 #ifndef KPROF_CMD_H
 #define KPROF_CMD_H
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "util/util.h"
 
 #define EXIT_USAGE 2
 #define DEFAULT_RECORDING "profile.kprof"
 
+/* Each returns the exit status. */
+int cmd_annotate(int argc, char **argv);
+int cmd_diff(int argc, char **argv);
 int cmd_export(int argc, char **argv);
+int cmd_merge(int argc, char **argv);
+int cmd_report(int argc, char **argv);
+
+/* arguments.c. On wrong usage these end the program with EXIT_USAGE. */
+#define usage_error(...) errx(EXIT_USAGE, __VA_ARGS__)
+
+/*
+ * As getopt_long(), with a short form for each option whose value is a letter. It prints @help for
+ * -h and --help. With @in_order it returns other arguments too, as option 1.
+ */
+int next_option(int argc, char **argv, const struct option *options, const char *help,
+		bool in_order);
+
+/* The index of @text among @choices, whatever its case, and also in the plural. */
+size_t parse_choice(const char *option, char *text, const char *const *choices, size_t count);
+
+/* 0 to 100, with or without a percent sign. */
+double parse_percent(const char *option, char *text);
+
+size_t parse_count(const char *option, char *text);
 
 #endif

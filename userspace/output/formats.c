@@ -3,15 +3,48 @@
 
 #include "output/flame.h"
 #include "output/output.h"
+#include "profile/listing.h"
+
+static int print_functions(FILE *out, const struct profile *profile, typeof(print_text) *print)
+{
+	struct listing *listing = list_groups(profile, GROUP_FUNCTION);
+
+	print(out, profile, listing);
+	listing_free(listing);
+	return 0;
+}
+
+static int output_csv(FILE *out, const struct profile *profile)
+{
+	return print_functions(out, profile, print_csv);
+}
+
+static int output_json(FILE *out, const struct profile *profile)
+{
+	return print_functions(out, profile, print_json);
+}
+
+static int output_text(FILE *out, const struct profile *profile)
+{
+	return print_functions(out, profile, print_text);
+}
 
 static const struct format formats[] = {
-	{ "kprof", { ".kprof" }, output_recording, NULL },
 	{ "html", { ".html", ".htm" }, output_html, output_html_diff },
 	{ "svg", { ".svg" }, output_svg, output_svg_diff },
+	{ "folded", { ".folded", ".collapsed" }, output_folded, NULL },
+	{ "pprof", { ".pb.gz", ".pprof" }, output_pprof, NULL },
+	{ "csv", { ".csv" }, output_csv, NULL },
+	{ "json", { ".json" }, output_json, NULL },
+	{ "text", { ".txt" }, output_text, NULL },
+	{ "kprof", { ".kprof" }, output_recording, NULL },
 };
 
 static bool format_has_path(const struct format *format, const char *path)
 {
+	/* That suffix promises a timeline, which no format here holds. */
+	if (has_suffix(path, ".trace.json"))
+		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(format->suffixes) && format->suffixes[i]; i++)
 		if (has_suffix(path, format->suffixes[i]))
 			return true;

@@ -29,6 +29,27 @@ int output_save(const char *path, const struct format *format, const struct prof
 FILE *output_open(const char *path);
 int output_close(FILE *out, const char *path, int error);
 
+int output_folded(FILE *out, const struct profile *profile);
+int output_pprof(FILE *out, const struct profile *profile);
 int output_recording(FILE *out, const struct profile *profile);
+
+/* These print a listing of @profile, or a comparison. The text and JSON include the notes. */
+struct listing;
+struct comparison;
+void print_text(FILE *out, const struct profile *profile, const struct listing *listing);
+void print_json(FILE *out, const struct profile *profile, const struct listing *listing);
+void print_csv(FILE *out, const struct profile *profile, const struct listing *listing);
+void print_comparison_text(FILE *out, const struct comparison *comparison, size_t limit);
+void print_comparison_json(FILE *out, const struct comparison *comparison);
+
+/* The lines that open a text report: the total, where it was recorded, and the notes. */
+void print_heading(FILE *out, const struct profile *profile);
+
+/* A weight for people: 5021, 1.204 s, 3.5 MiB. */
+struct amount {
+	char text[32];
+};
+
+struct amount format_amount(double weight, const char *unit);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
 #include <string.h>
 
 #include "profile/profile.h"
@@ -71,4 +72,13 @@ double profile_ns_per_weight(const struct profile *profile)
 	if (!strcmp(profile_unit(profile), "ns"))
 		return 1;
 	return hz && !strcmp(profile_unit(profile), "samples") ? (double)NSEC_PER_SEC / hz : 0;
+}
+
+unsigned int profile_bucket_size(const struct profile *profile)
+{
+	const char *option = strstr(profile_text(profile, "options"), "divisor=");
+
+	if (!option || profile_number(profile, "stacks"))
+		return 1;
+	return strtoul(option + strlen("divisor="), NULL, 10) ?: 1;
 }

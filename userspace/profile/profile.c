@@ -50,22 +50,49 @@ void profile_sum_rows(struct profile *profile)
 	}
 }
 
+bool *profile_used_stacks(const struct profile *profile)
+{
+	bool *used = xcalloc(profile->stacks.end, sizeof(*used));
+
+	for (uint32_t i = 1; i < profile->rows.end; i++)
+		used[profile->rows.at[i].stack] = true;
+	for (uint32_t i = profile->stacks.end - 1; i; i--)
+		used[profile->stacks.at[i].parent] |= used[i];
+	return used;
+}
+
+/* The name without its module: fn#2 (inlined) file.c:12 */
+static char *spell_function(const struct profile *profile, const struct symbol *symbol,
+			    const char *special)
+{
+	char *name = escape(profile_string(profile, symbol->name), special);
+	char *file = escape(profile_string(profile, symbol->file), special);
+	char ordinal[16] = "", line[16] = "", *result;
+
+	if (symbol->ordinal)
+		snprintf(ordinal, sizeof(ordinal), "#%llu", symbol->ordinal + 1ULL);
+	if (*file)
+		snprintf(line, sizeof(line), ":%u", symbol->line);
+	result = xasprintf("%s%s%s%s%s%s", name, ordinal, symbol->inlined ? " (inlined)" : "",
+			   *file ? " " : "", file, line);
+	free(name);
+	free(file);
+	return result;
+}
+
 static char *spell_symbol(const struct profile *profile, uint32_t number, bool folded)
 {
 	const struct symbol *symbol = &profile->symbols.at[number];
 	const char *special = !folded ? "" : symbol->module_name ? FOLDED_SPECIAL : ";";
 	char *module = escape(profile_string(profile, symbol->module_name), special);
-	char *name = escape(profile_string(profile, symbol->name), special);
-	char ordinal[16] = "", *result;
+	char *name = spell_function(profile, symbol, special), *result;
 
-	if (symbol->ordinal)
-		snprintf(ordinal, sizeof(ordinal), "#%llu", symbol->ordinal + 1ULL);
 	if (!*module || (folded && (!strcmp(module, "vmlinux") || !strcmp(module, "bpf"))))
-		result = xasprintf("%s%s", name, ordinal);
+		result = xstrdup(name);
 	else if (folded)
-		result = xasprintf("%s%s [%s]", name, ordinal, module);
+		result = xasprintf("%s [%s]", name, module);
 	else
-		result = xasprintf("%s.%s%s", module, name, ordinal);
+		result = xasprintf("%s.%s", module, name);
 	free(module);
 	free(name);
 	return result;

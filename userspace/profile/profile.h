@@ -29,6 +29,7 @@ struct symbol {
 	uint32_t module_name; /* 0 for a marker such as [user] */
 	uint32_t name;
 	uint32_t ordinal;
+	uint32_t inlined, file, line; /* 0 until symbols/ adds what debug information says */
 };
 
 /* A function in one build. */
@@ -95,6 +96,9 @@ struct profile *profile_load_fd(int fd, const char *name);
 /* Sets @weight and @count after a change to the rows. */
 void profile_sum_rows(struct profile *profile);
 
+/* For each stack, whether a row leads to it. The caller frees the array. */
+bool *profile_used_stacks(const struct profile *profile);
+
 static inline const char *profile_string(const struct profile *profile, uint32_t string)
 {
 	return profile->strings.at[string];
@@ -125,6 +129,9 @@ const char *profile_event(const struct profile *profile);
 
 /* The time that a weight of 1 stands for, or 0 if the weight is not time. */
 double profile_ns_per_weight(const struct profile *profile);
+
+/* The bytes that a flat profile's offsets are rounded down to; 1 where they are exact. */
+unsigned int profile_bucket_size(const struct profile *profile);
 
 /*
  * notes.c: adds to @notes what a reader must know to trust the figures: losses with their

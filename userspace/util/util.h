@@ -11,6 +11,7 @@
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define NSEC_PER_SEC 1000000000ULL
 #define __printf(string, first) __attribute__((__format__(printf, string, first)))
+#define __always_unused __attribute__((__unused__))
 
 /* Tells the user what went wrong; its value is -1. */
 #define fail(...) (warnx(__VA_ARGS__), -1)

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <unistd.h>
+
+#include "cmd/input.h"
+#include "profile/match.h"
+#include "symbols/debuginfo.h"
+
+static const int selecting_options[SELECT_KINDS] = {
+	[SELECT_TASK] = OPTION_TASK,
+	[SELECT_PID] = 'p',
+	[SELECT_TID] = 't',
+	[SELECT_CGROUP] = OPTION_CGROUP,
+	[SELECT_CPU] = 'C',
+	[SELECT_CONTEXT] = OPTION_CONTEXT,
+	[SELECT_MODULE] = OPTION_MODULE,
+	[SELECT_FUNCTION] = OPTION_FUNCTION,
+};
+
+void input_init(struct input *input)
+{
+	*input = (struct input){};
+	strings_init(&input->debug_paths);
+}
+
+void input_free(struct input *input)
+{
+	selection_free(&input->selection);
+	strings_free(&input->debug_paths);
+}
+
+void input_option(struct input *input, int option, const char *value)
+{
+	for (int by = 0; by < SELECT_KINDS; by++)
+		if (option == selecting_options[by] && selection_add(&input->selection, by, value))
+			exit(EXIT_USAGE);
+	if (option == OPTION_DEBUG_INFO)
+		strings_add(&input->debug_paths, value);
+	input->inlines |= option == OPTION_INLINE;
+	input->lines |= option == OPTION_LINES;
+}
+
+void warn_of_buckets(const struct profile *profile)
+{
+	if (profile_bucket_size(profile) > 1)
+		warnx("offsets are rounded to %u bytes; record with stacks or divisor=1 for exact ones",
+		      profile_bucket_size(profile));
+}
+
+static int add_source(const struct input *input, struct profile *profile)
+{
+	struct debuginfo *debuginfo = debuginfo_new(profile, &input->debug_paths);
+	int error = debuginfo ? debuginfo_expand(debuginfo, profile, input->lines) : -1;
+
+	debuginfo_free(debuginfo);
+	if (!error)
+		warn_of_buckets(profile);
+	return error;
+}
+
+static int narrow(const struct input *input, struct profile *profile)
+{
+	uint64_t before = profile->weight;
+	char *selection;
+
+	profile_select(profile, &input->selection);
+	if (profile->weight || !before || input->may_be_empty)
+		return 0;
+	selection = escape(profile_text(profile, "selection"), "");
+	warnx("no sample matches %s; %s", selection,
+	      profile_number(profile, "stacks") ?
+		      "'kprof report --by task', module and so on list what there is" :
+		      "this recording has no stacks, and so no tasks, CPUs or contexts");
+	free(selection);
+	return -1;
+}
+
+struct profile *input_load(const struct input *input, char *const *paths, size_t count)
+{
+	struct profile *profile;
+
+	if (!count && access(DEFAULT_RECORDING, F_OK)) {
+		warnx("no %s here; name a recording, or make one with 'kprof record'",
+		      DEFAULT_RECORDING);
+		return NULL;
+	}
+	profile = count ? profile_load(paths, count) :
+			  profile_load((char *[]){ DEFAULT_RECORDING }, 1);
+	if (!profile)
+		return NULL;
+	/* In this order, so that inlined functions can be selected. */
+	if (((input->inlines || input->lines) && add_source(input, profile)) ||
+	    narrow(input, profile)) {
+		profile_free(profile);
+		return NULL;
+	}
+	return profile;
+}
+
+bool *input_find_functions(const struct profile *profile, const char *pattern)
+{
+	bool *wanted = xcalloc(profile->symbols.end, sizeof(*wanted));
+
+	if (match_functions(profile, pattern, wanted))
+		return wanted;
+	suggest_functions(profile, pattern);
+	free(wanted);
+	return NULL;
+}

@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/compare.h"
+#include "profile/merge.h"
+
+const char *const side_names[SIDES] = { "old", "new" };
+
+const char *const verdict_names[] = {
+	[VERDICT_NOISE] = "noise",
+	[VERDICT_MORE] = "more",
+	[VERDICT_LESS] = "less",
+};
+
+struct run {
+	enum side side;
+	double grain; /* the weight of one hit, that is of one independent observation */
+	double exposure; /* hits are expected in proportion to this */
+};
+
+/* What one run saw of one entry. */
+struct observation {
+	uint32_t entry, run;
+	double amount, squares;
+};
+
+/* What all runs saw of one entry. */
+struct evidence {
+	double hits[SIDES], squares[SIDES]; /* the latter: hits * hits / exposure, over the runs */
+	double lumpiness; /* its own observations' weight, in hits; times all its hits */
+};
+
+struct comparison *comparison_new(const struct comparison_rules *rules)
+{
+	struct comparison *comparison = xcalloc(1, sizeof(*comparison));
+
+	comparison->rules = *rules;
+	comparison->all.name = "[all]";
+	strings_init(&comparison->notes);
+	strings_init(&comparison->names);
+	strings_init(&comparison->intervals);
+	TABLE_INIT(&comparison->changes, 0);
+	TABLE_INIT(&comparison->runs, 0);
+	TABLE_INIT(&comparison->observations, 0);
+	return comparison;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+	profile_free(comparison->kind);
+	strings_free(&comparison->notes);
+	strings_free(&comparison->names);
+	strings_free(&comparison->intervals);
+	table_free(&comparison->changes.table);
+	table_free(&comparison->runs.table);
+	table_free(&comparison->observations.table);
+	free(comparison);
+}
+
+static int check_run(struct comparison *comparison, enum side side, const struct profile *profile,
+		     const char *file)
+{
+	const char *id = profile_text(profile, "profile");
+	uint32_t known = comparison->intervals.end;
+	struct profile *kind = comparison->kind;
+
+	if (!kind) {
+		kind = profile_new();
+		profile_set_text(kind, "event", profile_event(profile));
+		profile_set_text(kind, "unit", profile_unit(profile));
+		profile_set_number(kind, "hz", profile_number(profile, "hz"));
+		comparison->kind = kind;
+		comparison->unit = profile_ns_per_weight(kind) ? "ns" : profile_unit(kind);
+	}
+	if (!profiles_are_alike(kind, profile))
+		return fail("cannot compare %s (%s in %s) with %s in %s; record the same event",
+			    file, profile_event(profile), profile_unit(profile),
+			    profile_event(kind), profile_unit(kind));
+	if (!profile->weight && !comparison->rules.by_amount)
+		return fail("%s: has no samples, and so no shares; try --judge time", file);
+	if (*id && strings_take(&comparison->intervals,
+				xasprintf("%d %s %" PRIu64, side, id,
+					  profile_number(profile, "interval"))) < known)
+		return fail("%s: holds the same run as another %s recording; leave one out", file,
+			    side_names[side]);
+	return 0;
+}
+
+static void add_notes(struct comparison *comparison, const struct profile *profile,
+		      const char *file)
+{
+	char *name = escape(file, "");
+	struct strings notes;
+
+	strings_init(&notes);
+	profile_notes(profile, &notes);
+	for (uint32_t i = 1; i < notes.end; i++)
+		strings_take(&comparison->notes, xasprintf("%s: %s", name, notes.at[i]));
+	strings_free(&notes);
+	free(name);
+}
+
+static void observe(struct comparison *comparison, const char *name, const struct tally *tally,
+		    double scale)
+{
+	struct observation observation = {
+		.run = comparison->runs.end - 1,
+		.amount = tally->weight * scale,
+		.squares = tally->squares * scale * scale,
+	};
+
+	if (!tally->weight)
+		return;
+	observation.entry = strings_add(&comparison->names, name);
+	table_append(&comparison->observations.table, &observation);
+}
+
+int comparison_add_run(struct comparison *comparison, enum side side, const struct profile *profile,
+		       const char *file)
+{
+	const struct comparison_rules *rules = &comparison->rules;
+	double scale = profile_ns_per_weight(profile) ?: 1;
+	struct run run = { .side = side };
+	struct listing *listing;
+
+	if (check_run(comparison, side, profile, file))
+		return -1;
+	add_notes(comparison, profile, file);
+	listing = list_groups(profile, rules->by);
+	run.grain = tally_grain(&listing->all) * scale;
+	run.exposure = (rules->by_amount ? 1 : profile->weight * scale) / run.grain;
+	table_append(&comparison->runs.table, &run);
+	comparison->run_counts[side]++;
+	comparison->counts[side] += profile->count;
+	comparison->all.amount[side] += profile->weight * scale;
+
+	/* Growth that is spread thinly shows in no one entry. */
+	if (rules->by_amount)
+		observe(comparison, comparison->all.name, &listing->all, scale);
+	for (const struct entry *entry = listing->at + 1; entry < listing->at + listing->end;
+	     entry++)
+		observe(comparison, entry->name, rules->by_total ? &entry->total : &entry->self,
+			scale);
+	listing_free(listing);
+	return 0;
+}
+
+struct trial {
+	const struct comparison *comparison;
+	double exposure[SIDES];
+	double degrees; /* of freedom, in the spread between runs */
+	double typical_spread, typical_degrees;
+	double hits; /* of all entries */
+};
+
+static double hits_of(const struct evidence *evidence)
+{
+	return evidence->hits[SIDE_OLD] + evidence->hits[SIDE_NEW];
+}
+
+static double pooled_rate(const struct trial *trial, const struct evidence *evidence)
+{
+	return hits_of(evidence) / (trial->exposure[SIDE_OLD] + trial->exposure[SIDE_NEW]);
+}
+
+/* The variance between runs, as a multiple of what sampling alone would cause. */
+static double spread_of(const struct trial *trial, const struct evidence *evidence)
+{
+	double pearson = 0;
+
+	for (int side = 0; side < SIDES; side++) {
+		double rate = evidence->hits[side] / trial->exposure[side];
+		double variance = trial->comparison->rules.by_amount ? rate : rate * (1 - rate);
+
+		if (variance > 1e-12 * rate)
+			pearson += (evidence->squares[side] - evidence->hits[side] * rate) /
+				   variance;
+	}
+	return trial->degrees ? pearson / trial->degrees : 0;
+}
+
+static double deviance(double seen, double expected)
+{
+	if (expected <= 0)
+		return 0;
+	return 2 * ((seen > 0 ? seen * log(seen / expected) : 0) - (seen - expected));
+}
+
+/* The likelihood ratio statistic: binomial for shares, Poisson for amounts. */
+static double g_statistic(const struct trial *trial, const struct evidence *evidence)
+{
+	double g = 0;
+
+	for (int side = 0; side < SIDES; side++) {
+		double expected = pooled_rate(trial, evidence) * trial->exposure[side];
+		double excess = evidence->hits[side] - expected;
+		/* Half a hit is forgiven, since hits come in whole numbers. */
+		double seen = expected + copysign(fmax(fabs(excess) - 0.5, 0), excess);
+
+		g += deviance(seen, expected);
+		if (!trial->comparison->rules.by_amount)
+			g += deviance(trial->exposure[side] - seen,
+				      trial->exposure[side] - expected);
+	}
+	return fmax(g, 0);
+}
+
+static double p_value(const struct trial *trial, const struct evidence *evidence)
+{
+	double least = fmax(fmax(evidence->lumpiness / hits_of(evidence), trial->typical_spread),
+			    1);
+	double excess = fmax(spread_of(trial, evidence) - least, 0), spread = least + excess;
+	double degrees = INFINITY;
+
+	/* Satterthwaite: what this entry has beyond the typical spread is known only roughly. */
+	if (trial->degrees)
+		degrees =
+			spread * spread /
+			(least * least / trial->typical_degrees + excess * excess / trial->degrees);
+	return student_tails(sqrt(g_statistic(trial, evidence) / spread), degrees);
+}
+
+/* A few runs say little about one entry's spread, but all entries together say more. */
+static void find_typical_spread(struct trial *trial, const struct evidence *evidence, uint32_t end)
+{
+	double concentration = 0;
+
+	for (uint32_t i = 1; i < end; i++)
+		trial->hits += hits_of(&evidence[i]);
+	for (uint32_t i = 1; i < end; i++) {
+		double part = hits_of(&evidence[i]) / trial->hits;
+
+		trial->typical_spread += part * spread_of(trial, &evidence[i]);
+		concentration += part * part;
+	}
+	trial->typical_degrees = trial->degrees;
+	/* Totals are no independent witnesses: a caller repeats what its callees say. */
+	if (concentration && !trial->comparison->rules.by_total)
+		trial->typical_degrees *= fmax(1 / concentration - 1, 1);
+}
+
+static struct evidence *gather_evidence(struct comparison *comparison)
+{
+	struct evidence *all = xcalloc(comparison->names.end, sizeof(*all));
+
+	for (uint32_t i = 1; i < comparison->names.end; i++)
+		table_append(&comparison->changes.table,
+			     &(struct change){ .name = comparison->names.at[i] });
+	for (uint32_t i = 1; i < comparison->observations.end; i++) {
+		const struct observation *seen = &comparison->observations.at[i];
+		const struct run *run = &comparison->runs.at[seen->run];
+		struct evidence *evidence = &all[seen->entry];
+		double hits = seen->amount / run->grain;
+
+		evidence->hits[run->side] += hits;
+		evidence->squares[run->side] += hits * hits / run->exposure;
+		evidence->lumpiness += seen->squares / (run->grain * run->grain);
+		comparison->changes.at[seen->entry].amount[run->side] += seen->amount;
+	}
+	return all;
+}
+
+/* Turns sums over the runs into means and shares. The comparison's own total comes first. */
+static void measure(const struct comparison *comparison, struct change *change)
+{
+	const double *all = comparison->all.amount;
+
+	for (int side = 0; side < SIDES; side++) {
+		change->amount[side] /= comparison->run_counts[side];
+		change->share[side] = all[side] ? 100 * change->amount[side] / all[side] : 0;
+	}
+	change->points = change->share[SIDE_NEW] - change->share[SIDE_OLD];
+	if (comparison->rules.by_amount)
+		change->points = 100 * (change->amount[SIDE_NEW] - change->amount[SIDE_OLD]) /
+				 (all[SIDE_OLD]		?:
+					  all[SIDE_NEW] ?:
+							  1);
+}
+
+static int most_notable_first(const void *first, const void *second)
+{
+	const struct change *a = first, *b = second;
+
+	return COMPARE(b->verdict != VERDICT_NOISE, a->verdict != VERDICT_NOISE) ?:
+		       COMPARE(fabs(b->points), fabs(a->points))		 ?:
+		       strcmp(a->name, b->name);
+}
+
+void comparison_judge(struct comparison *comparison)
+{
+	struct trial trial = { .comparison = comparison,
+			       .degrees = comparison->runs.end - 1 - SIDES };
+	struct evidence *evidence = gather_evidence(comparison);
+	uint32_t count = comparison->changes.end - 1;
+
+	for (uint32_t i = 1; i < comparison->runs.end; i++)
+		trial.exposure[comparison->runs.at[i].side] += comparison->runs.at[i].exposure;
+	find_typical_spread(&trial, evidence, count + 1);
+	measure(comparison, &comparison->all);
+	for (uint32_t i = 1; i <= count; i++) {
+		struct change *change = &comparison->changes.at[i];
+		/* Bonferroni's correction, with half of the allowance going by weight. */
+		double allowance = (1.0 / count + hits_of(&evidence[i]) / trial.hits) / 2;
+
+		measure(comparison, change);
+		change->p = fmin(p_value(&trial, &evidence[i]) / allowance, 1);
+		if (change->p < comparison->rules.alpha) {
+			change->verdict = change->points > 0 ? VERDICT_MORE : VERDICT_LESS;
+			comparison->real++;
+		}
+	}
+	qsort(comparison->changes.at + 1, count, sizeof(struct change), most_notable_first);
+	free(evidence);
+}

@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/listing.h"
+
+const char *const group_names[GROUP_KINDS] = {
+	[GROUP_FUNCTION] = "function", [GROUP_MODULE] = "module",   [GROUP_LINE] = "line",
+	[GROUP_TASK] = "task",	       [GROUP_PID] = "pid",	    [GROUP_TID] = "tid",
+	[GROUP_CPU] = "cpu",	       [GROUP_CONTEXT] = "context", [GROUP_CGROUP] = "cgroup",
+};
+
+struct listing *listing_new(const struct profile *profile, enum group_by by)
+{
+	struct listing *listing = xcalloc(1, sizeof(*listing));
+
+	TABLE_INIT(listing, 0);
+	strings_init(&listing->names);
+	listing->kind = group_names[by];
+	for (uint32_t i = 1; i < profile->rows.end; i++) {
+		struct tally tally = row_tally(&profile->rows.at[i]);
+
+		tally_add(&listing->all, &tally);
+	}
+	return listing;
+}
+
+void listing_free(struct listing *listing)
+{
+	if (!listing)
+		return;
+	table_free(&listing->table);
+	strings_free(&listing->names);
+	free(listing);
+}
+
+static void add_self(struct entry *entry, const struct row *row)
+{
+	struct tally tally = row_tally(row);
+
+	tally_add(&entry->self, &tally);
+	if (entry->max < row->max)
+		entry->max = row->max;
+}
+
+struct walk {
+	const struct profile *profile;
+	const uint32_t *keys;
+	struct entry *entries;
+	bool *on_path; /* for each key */
+	struct links {
+		uint32_t child, sibling, row;
+	} * links; /* for each stack */
+	uint32_t *next_row;
+};
+
+/* Returns all that fell at and below @stack. Recursion is bounded by PROFILE_DEPTH_MAX. */
+static struct tally walk_stack(const struct walk *walk, uint32_t stack)
+{
+	uint32_t key = walk->keys[walk->profile->stacks.at[stack].frame];
+	bool outermost = !walk->on_path[key];
+	struct tally sum = {}, part;
+
+	for (uint32_t row = walk->links[stack].row; row; row = walk->next_row[row]) {
+		add_self(&walk->entries[key], &walk->profile->rows.at[row]);
+		part = row_tally(&walk->profile->rows.at[row]);
+		tally_add(&sum, &part);
+	}
+	walk->on_path[key] = true;
+	for (uint32_t child = walk->links[stack].child; child; child = walk->links[child].sibling) {
+		part = walk_stack(walk, child);
+		tally_add(&sum, &part);
+	}
+	if (outermost) {
+		walk->on_path[key] = false;
+		tally_add(&walk->entries[key].total, &sum);
+	}
+	return sum;
+}
+
+/* Visits each stack node once, where following each row to its root would take rows times depth. */
+void tally_frames(const struct profile *profile, const uint32_t *keys, struct entry *entries,
+		  uint32_t entry_count)
+{
+	struct walk walk = {
+		.profile = profile,
+		.keys = keys,
+		.entries = entries,
+		.on_path = xcalloc(entry_count, sizeof(bool)),
+		.links = xcalloc(profile->stacks.end, sizeof(struct links)),
+		.next_row = xcalloc(profile->rows.end, sizeof(uint32_t)),
+	};
+
+	for (uint32_t i = 1; i < profile->rows.end; i++) {
+		struct links *links = &walk.links[profile->rows.at[i].stack];
+
+		walk.next_row[i] = links->row;
+		links->row = i;
+	}
+	for (uint32_t i = profile->stacks.end - 1; i; i--) {
+		struct links *parent = &walk.links[profile->stacks.at[i].parent];
+
+		walk.links[i].sibling = parent->child;
+		parent->child = i;
+	}
+	for (uint32_t root = walk.links[0].child; root; root = walk.links[root].sibling)
+		walk_stack(&walk, root);
+	free(walk.on_path);
+	free(walk.links);
+	free(walk.next_row);
+}
+
+/* Returns the entry called @name, which it frees. Entries and names are numbered alike. */
+static uint32_t find_entry(struct listing *listing, char *name, uint32_t symbol)
+{
+	uint32_t number = strings_take(&listing->names, name);
+
+	if (number == listing->end)
+		table_append(&listing->table, &(struct entry){ .name = listing->names.at[number],
+							       .symbol = symbol });
+	return number;
+}
+
+static uint32_t symbol_entry(struct listing *listing, const struct profile *profile,
+			     enum group_by by, uint32_t symbol)
+{
+	uint32_t module = profile->symbols.at[symbol].module_name;
+
+	if (by != GROUP_MODULE)
+		return find_entry(listing, profile_symbol_name(profile, symbol), symbol);
+	if (!module)
+		return find_entry(listing, profile_symbol_name(profile, symbol), 0);
+	return find_entry(listing, escape(profile_string(profile, module), ""), 0);
+}
+
+static void group_by_code(struct listing *listing, const struct profile *profile, enum group_by by)
+{
+	uint32_t *of_symbol = xcalloc(profile->symbols.end, sizeof(*of_symbol));
+	uint32_t *of_frame = xcalloc(profile->frames.end, sizeof(*of_frame));
+
+	for (uint32_t i = 1; i < profile->symbols.end; i++)
+		of_symbol[i] = symbol_entry(listing, profile, by, i);
+	for (uint32_t i = 1; i < profile->frames.end; i++)
+		of_frame[i] = of_symbol[profile_frame_symbol(profile, i)];
+	tally_frames(profile, of_frame, listing->at, listing->end);
+	listing->has_total = profile_number(profile, "stacks");
+	for (uint32_t i = 1; i < listing->end; i++)
+		listing->has_total |= listing->at[i].total.weight != listing->at[i].self.weight;
+	free(of_symbol);
+	free(of_frame);
+}
+
+static char *label_name(const struct profile *profile, enum group_by by, const struct row *row)
+{
+	const struct task *task = &profile->tasks.at[row->task];
+	const char *not_kept = context_name(KPROF_CONTEXT_NONE);
+	char *comm, *name;
+
+	if (by == GROUP_CPU)
+		return row->cpu ? xasprintf("%u", row->cpu - 1) : xstrdup(not_kept);
+	if (by == GROUP_CONTEXT || (!row->context && !row->task))
+		return xstrdup(context_name(row->context));
+	if (row->context > KPROF_CONTEXT_TASK)
+		return xasprintf("[%s]", context_name(row->context));
+	if (by == GROUP_CGROUP)
+		return escape(task->cgroup ? profile_string(profile, task->cgroup) : not_kept, "");
+	if (by == GROUP_PID)
+		return task->pid ? xasprintf("%u", task->pid) : xstrdup(not_kept);
+	comm = profile_task_name(profile, row->task);
+	if (by == GROUP_TASK || !task->tid)
+		return comm;
+	name = xasprintf("%u %s", task->tid, comm);
+	free(comm);
+	return name;
+}
+
+/* Remembered, to spare spelling a name for every row. */
+struct label {
+	uint32_t context, value, entry;
+};
+
+static void group_by_label(struct listing *listing, const struct profile *profile, enum group_by by)
+{
+	TABLE(struct label) known;
+
+	TABLE_INIT(&known, offsetof(struct label, entry));
+	for (uint32_t i = 1; i < profile->rows.end; i++) {
+		const struct row *row = &profile->rows.at[i];
+		struct label label = { row->context, by == GROUP_CPU ? row->cpu : row->task, 0 };
+		uint32_t place = table_intern(&known.table, &label);
+
+		if (!known.at[place].entry)
+			known.at[place].entry = find_entry(listing, label_name(profile, by, row),
+							   0);
+		add_self(&listing->at[known.at[place].entry], row);
+	}
+	for (uint32_t i = 1; i < listing->end; i++)
+		listing->at[i].total = listing->at[i].self;
+	table_free(&known.table);
+}
+
+struct listing *list_groups(const struct profile *profile, enum group_by by)
+{
+	struct listing *listing = listing_new(profile, by);
+	uint32_t kept = 1;
+
+	if (by <= GROUP_LINE)
+		group_by_code(listing, profile, by);
+	else
+		group_by_label(listing, profile, by);
+	for (uint32_t i = 1; i < listing->end; i++)
+		if (listing->at[i].total.weight)
+			listing->at[kept++] = listing->at[i];
+	listing->end = kept;
+	listing_sort(listing, false);
+	return listing;
+}
+
+static int compare_entries(const void *first, const void *second, void *by_total)
+{
+	const struct entry *a = first, *b = second;
+	int self = COMPARE(b->self.weight, a->self.weight);
+	int total = COMPARE(b->total.weight, a->total.weight);
+
+	return (*(bool *)by_total ? total ?: self : self ?: total) ?: strcmp(a->name, b->name);
+}
+
+void listing_sort(struct listing *listing, bool by_total)
+{
+	qsort_r(listing->at + 1, listing->end - 1, sizeof(*listing->at), compare_entries,
+		&by_total);
+}
+
+void listing_trim(struct listing *listing, bool by_total, double percent, size_t limit)
+{
+	for (; listing->end > 1; listing->end--) {
+		const struct entry *last = &listing->at[listing->end - 1];
+		uint64_t weight = by_total ? last->total.weight : last->self.weight;
+
+		if ((!limit || listing->end - 1 <= limit) &&
+		    100.0 * weight >= percent * listing->all.weight)
+			break;
+		listing->hidden++;
+		listing->hidden_weight += last->self.weight;
+	}
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How sure a figure is. Documentation/analysis.md explains the methods. */
+#ifndef KPROF_STATS_H
+#define KPROF_STATS_H
+
+#include "profile/profile.h"
+
+/* A sum of observations. */
+struct tally {
+	uint64_t weight, count;
+	double squares; /* of each observation's weight: the variance of @weight */
+};
+
+static inline void tally_add(struct tally *sum, const struct tally *part)
+{
+	sum->weight += part->weight;
+	sum->count += part->count;
+	sum->squares += part->squares;
+}
+
+/* A row's observations are taken to be equally heavy. */
+static inline struct tally row_tally(const struct row *row)
+{
+	return (struct tally){ row->weight, row->count,
+			       (double)row->weight * row->weight / (row->count ?: 1) };
+}
+
+/* The weight that one independent observation stands for. */
+double tally_grain(const struct tally *tally);
+
+/* In percent, with its 95% interval. */
+struct share {
+	double value, low, high;
+};
+
+struct share tally_share(const struct tally *part, const struct tally *all);
+
+/* The chance that Student's t is further from 0 than @t. */
+double student_tails(double t, double degrees);
+
+#endif

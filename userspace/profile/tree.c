@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The call tree, top down and bottom up. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/listing.h"
+#include "profile/paths.h"
+
+struct weights {
+	uint64_t self, total;
+};
+
+/* One way to a function, or a bundle of them with the same function at the current depth. */
+struct branch {
+	uint32_t path, symbol;
+	struct weights weights;
+	size_t first, count; /* of a bundle */
+};
+
+struct tree {
+	const struct profile *profile;
+	struct listing *listing;
+	struct paths paths;
+	struct weights *weights; /* for each path */
+	uint32_t *names; /* for each symbol, in the listing */
+	double least; /* total weight worth showing */
+};
+
+static void tree_init(struct tree *tree, const struct profile *profile)
+{
+	tree->profile = profile;
+	tree->listing = listing_new(profile, GROUP_FUNCTION);
+	tree->listing->is_tree = true;
+	tree->listing->has_total = true;
+	tree->names = xcalloc(profile->symbols.end, sizeof(*tree->names));
+	for (uint32_t i = 1; i < profile->symbols.end; i++)
+		tree->names[i] = strings_take(&tree->listing->names,
+					      profile_symbol_name(profile, i));
+
+	paths_init(&tree->paths, profile, NULL);
+	tree->weights = xcalloc(tree->paths.end, sizeof(*tree->weights));
+	for (uint32_t i = 1; i < profile->rows.end; i++) {
+		const struct row *row = &profile->rows.at[i];
+
+		tree->weights[tree->paths.of_stack[row->stack]].self += row->weight;
+	}
+	for (uint32_t i = tree->paths.end - 1; i; i--) {
+		tree->weights[i].total += tree->weights[i].self;
+		tree->weights[tree->paths.at[i].parent].total += tree->weights[i].total;
+	}
+}
+
+static struct listing *tree_finish(struct tree *tree)
+{
+	paths_free(&tree->paths);
+	free(tree->weights);
+	free(tree->names);
+	return tree->listing;
+}
+
+static const char *branch_name(const struct tree *tree, const struct branch *branch)
+{
+	return tree->listing->names.at[tree->names[branch->symbol]];
+}
+
+static bool is_worth_showing(struct tree *tree, const struct weights *weights)
+{
+	if (weights->total && weights->total < tree->least)
+		tree->listing->hidden++;
+	return weights->total && weights->total >= tree->least;
+}
+
+/* To save memory, paths keep no counts: their observations are taken to be as heavy as any. */
+static void add_entry(struct tree *tree, const struct branch *branch, uint32_t depth)
+{
+	double grain = tally_grain(&tree->listing->all);
+	struct entry entry = {
+		.name = branch_name(tree, branch),
+		.symbol = branch->symbol,
+		.depth = depth,
+		.self = { .weight = branch->weights.self, .squares = branch->weights.self * grain },
+		.total = { .weight = branch->weights.total,
+			   .squares = branch->weights.total * grain },
+	};
+
+	table_append(&tree->listing->table, &entry);
+}
+
+static int heaviest_first(const void *first, const void *second, void *tree)
+{
+	const struct branch *a = first, *b = second;
+
+	return COMPARE(b->weights.total, a->weights.total) ?:
+		       strcmp(branch_name(tree, a), branch_name(tree, b));
+}
+
+static void add_callees(struct tree *tree, const uint32_t *child, const uint32_t *sibling,
+			uint32_t parent, uint32_t depth)
+{
+	TABLE(struct branch) callees;
+
+	if (!child[parent])
+		return;
+	TABLE_INIT(&callees, 0);
+	for (uint32_t path = child[parent]; path; path = sibling[path]) {
+		struct branch callee = { path, tree->paths.at[path].key, tree->weights[path], 0,
+					 0 };
+
+		if (is_worth_showing(tree, &callee.weights))
+			table_append(&callees.table, &callee);
+	}
+	qsort_r(callees.at + 1, callees.end - 1, sizeof(*callees.at), heaviest_first, tree);
+	for (uint32_t i = 1; i < callees.end; i++) {
+		add_entry(tree, &callees.at[i], depth);
+		add_callees(tree, child, sibling, callees.at[i].path, depth + 1);
+	}
+	table_free(&callees.table);
+}
+
+struct listing *list_tree(const struct profile *profile, double percent)
+{
+	uint32_t *child, *sibling;
+	struct tree tree;
+
+	tree_init(&tree, profile);
+	tree.least = profile->weight * percent / 100;
+	child = xcalloc(tree.paths.end, sizeof(*child));
+	sibling = xcalloc(tree.paths.end, sizeof(*sibling));
+	for (uint32_t i = 1; i < tree.paths.end; i++) {
+		sibling[i] = child[tree.paths.at[i].parent];
+		child[tree.paths.at[i].parent] = i;
+	}
+	add_callees(&tree, child, sibling, 0, 0);
+	free(child);
+	free(sibling);
+	return tree_finish(&tree);
+}
+
+static int by_symbol(const void *first, const void *second)
+{
+	const struct branch *a = first, *b = second;
+
+	return COMPARE(a->symbol, b->symbol);
+}
+
+/* Bundles @ways by the function that each has reached, and follows each bundle to its callers. */
+static void add_callers(struct tree *tree, struct branch *ways, size_t count, uint32_t depth)
+{
+	TABLE(struct branch) bundles;
+
+	TABLE_INIT(&bundles, 0);
+	for (size_t i = 0; i < count; i++) {
+		ways[i].symbol = tree->paths.at[ways[i].path].key;
+		ways[i].path = tree->paths.at[ways[i].path].parent;
+	}
+	qsort(ways, count, sizeof(*ways), by_symbol);
+	for (size_t i = 0; i < count;) {
+		struct branch bundle = { .symbol = ways[i].symbol, .first = i };
+
+		for (; i < count && ways[i].symbol == bundle.symbol; i++, bundle.count++) {
+			bundle.weights.self += ways[i].weights.self;
+			bundle.weights.total += ways[i].weights.total;
+		}
+		if (bundle.symbol && is_worth_showing(tree, &bundle.weights))
+			table_append(&bundles.table, &bundle);
+	}
+	qsort_r(bundles.at + 1, bundles.end - 1, sizeof(*bundles.at), heaviest_first, tree);
+	for (uint32_t i = 1; i < bundles.end; i++) {
+		add_entry(tree, &bundles.at[i], depth);
+		add_callers(tree, ways + bundles.at[i].first, bundles.at[i].count, depth + 1);
+	}
+	table_free(&bundles.table);
+}
+
+struct listing *list_callers(const struct profile *profile, const bool *wanted, double percent)
+{
+	TABLE(struct branch) ways;
+	uint32_t *way_of_path;
+	uint64_t total = 0;
+	struct tree tree;
+
+	tree_init(&tree, profile);
+	TABLE_INIT(&ways, 0);
+	way_of_path = xcalloc(tree.paths.end, sizeof(*way_of_path));
+	/* Recursive calls belong to the outermost one, so that each weight counts once. */
+	for (uint32_t i = 1; i < tree.paths.end; i++) {
+		way_of_path[i] = way_of_path[tree.paths.at[i].parent];
+		if (!wanted[tree.paths.at[i].key])
+			continue;
+		if (!way_of_path[i]) {
+			struct branch way = { .path = i, .weights.total = tree.weights[i].total };
+
+			way_of_path[i] = table_append(&ways.table, &way);
+			total += way.weights.total;
+		}
+		ways.at[way_of_path[i]].weights.self += tree.weights[i].self;
+	}
+	free(way_of_path);
+	tree.least = total * percent / 100;
+	add_callers(&tree, ways.at + 1, ways.end - 1, 0);
+	table_free(&ways.table);
+	return tree_finish(&tree);
+}
