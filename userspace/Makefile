@@ -3,7 +3,7 @@
 #   make [O=DIR]         kprof; with O=, it and all objects go to DIR
 #   make test-programs   what tests/tool runs
 #
-# CAPSTONE= and DEBUGINFOD= build without those libraries, as does their absence.
+# CAPSTONE=, DEBUGINFOD= and ZSTD= build without those libraries, as does their absence.
 
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
@@ -15,13 +15,14 @@ version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 installed = $(shell $(PKG_CONFIG) --exists $(1) && echo y)
 CAPSTONE := $(call installed,capstone)
 DEBUGINFOD := $(call installed,libdebuginfod)
-packages := json-c libdw libelf libprotobuf-c zlib $(if $(CAPSTONE),capstone)
+ZSTD := $(call installed,libzstd)
+packages := json-c libdw libelf libprotobuf-c zlib $(if $(CAPSTONE),capstone) $(if $(ZSTD),libzstd)
 
-# libdebuginfod is loaded on demand: with curl and TLS it would slow every start.
+features := $(foreach feature,CAPSTONE DEBUGINFOD ZSTD,$(if $($(feature)),-DHAVE_$(feature)))
+
 cflags := -std=gnu11 -Wall -Wextra $(if $(CI),-Werror) -fno-strict-aliasing \
-	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
-	-DKPROF_VERSION='"$(version)"' $(if $(CAPSTONE),-DHAVE_CAPSTONE) \
-	$(if $(DEBUGINFOD),-DHAVE_DEBUGINFOD) -iquote . -iquote $(objdir) -I../kmod/include \
+	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKPROF_VERSION='"$(version)"' $(features) \
+	-iquote . -iquote $(objdir) -I../kmod/include \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages))) $(CPPFLAGS) $(CFLAGS)
 libs := $(shell $(PKG_CONFIG) --libs $(packages)) -lm $(LDLIBS)
 

@@ -31,6 +31,7 @@ int output_folded(FILE *out, const struct profile *profile)
 {
 	uint32_t *symbol_names = xcalloc(profile->symbols.end, sizeof(*symbol_names));
 	uint32_t *task_names = xcalloc(profile->tasks.end, sizeof(*task_names));
+
 	TABLE(struct line) lines;
 	struct strings names;
 	struct paths paths;

@@ -11,7 +11,6 @@
 #include "output/output.h"
 #include "output/pprof.pb-c.h"
 
-#define GZIP_WINDOW_BITS (MAX_WBITS + 16)
 #define GZIP_MEMORY_LEVEL 8
 #define BATCH_SIZE (256 << 10)
 
@@ -65,7 +64,6 @@ static void put(struct writer *writer, const Pprof__Profile *part)
 	do {                                                \
 		Pprof__Profile part = PPROF__PROFILE__INIT; \
 		typeof(*part.field) only = record;          \
-                                                            \
 		part.n_##field = 1;                         \
 		part.field = &only;                         \
 		put(writer, &part);                         \

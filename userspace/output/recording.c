@@ -10,7 +10,6 @@
 /* Small, so that little is lost of a file that is cut off. */
 #define CHUNK_TARGET (64 << 10)
 #define VARINT_MAX 10
-#define CHUNK_TYPES (KPROF_CHUNK_ROWS + 1)
 
 struct chunk {
 	uint32_t *numbers; /* in the file, for each of the profile's records; 0 until written */

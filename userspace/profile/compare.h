@@ -39,6 +39,7 @@ struct comparison_rules {
 
 struct comparison {
 	struct comparison_rules rules;
+
 	TABLE(struct change) changes; /* real ones first, then by size */
 	struct change all;
 	size_t real; /* changes that are not noise */
@@ -50,6 +51,7 @@ struct comparison {
 	/* private */
 	struct profile *kind; /* the first run's event and unit */
 	struct strings names, intervals;
+
 	TABLE(struct run) runs;
 	TABLE(struct observation) observations;
 };

@@ -43,14 +43,16 @@ static void add_self(struct entry *entry, const struct row *row)
 		entry->max = row->max;
 }
 
+struct links {
+	uint32_t child, sibling, row;
+};
+
 struct walk {
 	const struct profile *profile;
 	const uint32_t *keys;
 	struct entry *entries;
 	bool *on_path; /* for each key */
-	struct links {
-		uint32_t child, sibling, row;
-	} * links; /* for each stack */
+	struct links *links; /* for each stack */
 	uint32_t *next_row;
 };
 

@@ -135,6 +135,26 @@ static void discard_earlier_pictures(struct recording *recordings, uint32_t end)
 	free(latest);
 }
 
+/* One that was never started, or was cut off before its facts, has no say in the event. */
+static void discard_blanks(struct profile *profile, struct recording *recordings, uint32_t end)
+{
+	uint32_t left = 0;
+
+	for (uint32_t i = 1; i < end; i++)
+		left += !!recordings[i].facts;
+	for (struct recording *each = recordings + 1; each < recordings + end && left > 1; each++) {
+		if (each->facts && each->first_row == each->end_row &&
+		    (!*profile_text(each->facts, "event") ||
+		     !strcmp(profile_text(each->facts, "state"), "empty"))) {
+			if (profile_number(each->facts, "cut_off"))
+				profile_set_number(profile, "cut_off",
+						   profile_number(profile, "cut_off") + 1);
+			discard(each);
+			left--;
+		}
+	}
+}
+
 /*
  * Shares out the observations that no row accounts for. Rounding the running sum, not each row,
  * keeps the total right.
@@ -218,6 +238,7 @@ int merge_recordings(struct profile *profile, struct recording *recordings, uint
 	double total = 0;
 
 	discard_earlier_pictures(recordings, end);
+	discard_blanks(profile, recordings, end);
 	for (each = recordings + 1; each < recordings + end; each++) {
 		if (!each->facts)
 			continue;

@@ -19,6 +19,8 @@
 #include "util/strings.h"
 #include "util/util.h"
 
+#define CHUNK_TYPES (KPROF_CHUNK_ROWS + 1)
+
 /* One build of the kernel or of a module. */
 struct module {
 	uint32_t name, build_id;
@@ -72,6 +74,7 @@ struct fact {
 
 struct profile {
 	struct strings strings;
+
 	TABLE(struct fact) facts;
 	TABLE(struct module) modules;
 	TABLE(struct symbol) symbols;

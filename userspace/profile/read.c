@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reads Documentation/recording-format.md, in one pass, and trusts none of it. */
+#include <ctype.h>
 #include <endian.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,28 +10,26 @@
 #include <zlib.h>
 
 #include "profile/merge.h"
+#include "profile/stream.h"
 
 #define RECORDS_MAX 50000000
+#define RECORDINGS_MAX 250000
 #define FACTS_MAX 1000
 #define CPUS_MAX 65536
-
-/* Real recordings shrink to about a third. */
-#define GZIP_RATIO_MAX 100
-#define GZIP_RATIO_FROM (8 << 20)
-
-#define CHUNK_TYPES (KPROF_CHUNK_ROWS + 1)
+#define WORD_MAX 64
 
 struct reader {
 	struct profile *profile;
+
 	TABLE(struct recording) recordings;
 	uint8_t *payload;
 
 	const char *name;
-	gzFile file;
-	uint64_t inflated;
+	struct stream *stream;
 
 	/* Of the recording in hand. */
 	struct profile *facts;
+
 	TABLE(uint32_t) numbers[CHUNK_TYPES]; /* the profile's number for each of its records */
 	TABLE(uint16_t) depths; /* of its stacks */
 	const char *damage;
@@ -232,96 +230,101 @@ static void read_strings(struct reader *reader, const uint8_t *next, const uint8
 	}
 }
 
-/* Returns the bytes read, fewer at the end of the file, or -1 after a message. */
-static int read_bytes(struct reader *reader, void *buffer, unsigned int size)
-{
-	int got = gzread(reader->file, buffer, size), error;
+/* The two are equally long, so a new recording is recognised where a chunk was due. */
+union header {
+	struct kprof_file_header file;
+	struct kprof_chunk_header chunk;
+};
 
-	if (got < 0) {
-		gzerror(reader->file, &error);
-		return fail("%s: %s", reader->name,
-			    error == Z_ERRNO ? strerror(errno) : "damaged: broken gzip data");
-	}
-	reader->inflated += got;
-	return got;
+enum ending {
+	ENDS_IN_ERROR = -1, /* the user has been told */
+	ENDS_WHOLE,
+	ENDS_WITH_FILE,
+	ENDS_AT_HEADER, /* of the next recording */
+};
+
+static void read_payload(struct reader *reader, const struct kprof_chunk_header *header)
+{
+	uint32_t crc = crc32(0, (void *)header, offsetof(struct kprof_chunk_header, crc));
+	uint32_t type = le32toh(header->type), size = le32toh(header->size);
+
+	if (crc32(crc, reader->payload, size) != le32toh(header->crc))
+		reader->damage = "wrong checksum; copy the file again, in binary mode";
+	else if (type == KPROF_CHUNK_STRINGS)
+		read_strings(reader, reader->payload, reader->payload + size);
+	else if (type < CHUNK_TYPES && read_record[type])
+		read_table(reader, type, reader->payload, reader->payload + size);
 }
 
-static bool is_gzip_bomb(struct reader *reader)
+static enum ending read_chunks(struct reader *reader, union header *header)
 {
-	return reader->inflated > GZIP_RATIO_FROM && !gzdirect(reader->file) &&
-	       reader->inflated / GZIP_RATIO_MAX > (uint64_t)gzoffset(reader->file);
-}
+	uint64_t offset;
 
-/* Returns 1 after the END chunk, 0 if the file ends before it, or -1 after a message. */
-static int read_chunks(struct reader *reader)
-{
-	for (;;) {
-		uint64_t offset = reader->inflated;
-		struct kprof_chunk_header header;
-		uint32_t type, size, crc;
+	do {
+		uint32_t size;
 		int got;
 
-		got = read_bytes(reader, &header, sizeof(header));
-		if (got < (int)sizeof(header))
-			return got < 0 ? -1 : 0;
-		type = le32toh(header.type);
-		size = le32toh(header.size);
-		if (size > KPROF_CHUNK_MAX)
-			return fail("%s: damaged at byte %" PRIu64 ": a chunk is larger than 1 MiB",
-				    reader->name, offset);
-		got = read_bytes(reader, reader->payload, size);
+		offset = stream_position(reader->stream);
+		got = stream_read(reader->stream, header, sizeof(*header));
+		if (got < (int)sizeof(*header))
+			return got < 0 ? ENDS_IN_ERROR : ENDS_WITH_FILE;
+		if (!memcmp(header->file.magic, KPROF_MAGIC, KPROF_MAGIC_SIZE))
+			return ENDS_AT_HEADER;
+		size = le32toh(header->chunk.size);
+		if (size > KPROF_CHUNK_MAX) {
+			reader->damage = "a chunk is larger than 1 MiB";
+			break;
+		}
+		got = stream_read(reader->stream, reader->payload, size);
 		if (got < (int)size)
-			return got < 0 ? -1 : 0;
-		if (is_gzip_bomb(reader))
-			return fail(
-				"%s: expands more than %d times; if you trust it, gunzip it first",
-				reader->name, GZIP_RATIO_MAX);
+			return got < 0 ? ENDS_IN_ERROR : ENDS_WITH_FILE;
+		read_payload(reader, &header->chunk);
+	} while (!reader->damage && le32toh(header->chunk.type) != KPROF_CHUNK_END);
 
-		crc = crc32(0, (void *)&header, offsetof(struct kprof_chunk_header, crc));
-		if (crc32(crc, reader->payload, size) != le32toh(header.crc))
-			reader->damage = "wrong checksum; copy the file again, in binary mode";
-		else if (type == KPROF_CHUNK_END)
-			return 1;
-		else if (type == KPROF_CHUNK_STRINGS)
-			read_strings(reader, reader->payload, reader->payload + size);
-		else if (type < CHUNK_TYPES && read_record[type])
-			read_table(reader, type, reader->payload, reader->payload + size);
-		if (reader->damage)
-			return fail("%s: damaged at byte %" PRIu64 ": %s", reader->name, offset,
-				    reader->damage);
-	}
+	if (!reader->damage)
+		return ENDS_WHOLE;
+	return fail("%s: damaged at byte %" PRIu64 ": %s", reader->name, offset, reader->damage);
 }
 
 static bool is_word(const char *text)
 {
-	size_t length = strspn(text,
-			       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
-
-	return !text[length] && length <= 64;
+	for (size_t i = 0; text[i]; i++)
+		if (i == WORD_MAX || !isascii(text[i]) ||
+		    !(isalnum(text[i]) || strchr("-_", text[i])))
+			return false;
+	return true;
 }
 
-static int read_recording(struct reader *reader)
+static enum ending read_recording(struct reader *reader, union header *header)
 {
-	struct recording recording = { reader->name, profile_new(), reader->profile->rows.end, 0 };
-	int whole;
+	struct recording recording = { .file = reader->name,
+				       .first_row = reader->profile->rows.end };
+	enum ending ending;
 
-	reader->facts = recording.facts;
+	if (le32toh(header->file.version) != KPROF_FORMAT_VERSION)
+		return fail("%s: has format version %u, and this kprof reads %d; upgrade it",
+			    reader->name, le32toh(header->file.version), KPROF_FORMAT_VERSION);
+	if (reader->recordings.end > RECORDINGS_MAX)
+		return fail("%s: that is more than %d recordings; merge them in batches",
+			    reader->name, RECORDINGS_MAX);
+	reader->facts = profile_new();
 	reader->depths.end = 1;
 	for (size_t i = 0; i < CHUNK_TYPES; i++)
 		reader->numbers[i].end = 1;
-	whole = read_chunks(reader);
+	ending = read_chunks(reader, header);
+	recording.facts = reader->facts;
 	recording.end_row = reader->profile->rows.end;
 	table_append(&reader->recordings.table, &recording);
-	if (whole < 0)
-		return -1;
+
+	if (ending == ENDS_IN_ERROR)
+		return ending;
 	if (!is_word(profile_event(reader->facts)) || !is_word(profile_unit(reader->facts)))
 		return fail("%s: damaged: its event or unit is not a plain word", reader->name);
-	if (!whole) {
-		warnx("%s: cut off at byte %" PRIu64 "; using the chunks that are whole",
-		      reader->name, reader->inflated);
+	if (ending != ENDS_WHOLE) {
+		warnx("%s: cut off; using the chunks that are whole", reader->name);
 		profile_set_number(reader->facts, "cut_off", 1);
 	}
-	return 0;
+	return ending;
 }
 
 static const char *describe_foreign(const struct kprof_file_header *header, size_t size)
@@ -346,50 +349,57 @@ static const char *describe_foreign(const struct kprof_file_header *header, size
 static int read_recordings(struct reader *reader)
 {
 	for (bool first = true;; first = false) {
-		struct kprof_file_header header;
-		int got = read_bytes(reader, &header, sizeof(header));
+		union header header;
+		int got = stream_read(reader->stream, &header, sizeof(header));
+		enum ending ending;
 
 		if (got < 0)
 			return -1;
 		if (!got)
 			return first ? fail("%s: the file is empty", reader->name) : 0;
-		if (memcmp(header.magic, KPROF_MAGIC,
-			   got < KPROF_MAGIC_SIZE ? got : KPROF_MAGIC_SIZE)) {
+		if (memcmp(&header, KPROF_MAGIC, got < KPROF_MAGIC_SIZE ? got : KPROF_MAGIC_SIZE)) {
 			if (first)
 				return fail("%s: not a kprof recording; %s", reader->name,
-					    describe_foreign(&header, got));
+					    describe_foreign(&header.file, got));
 			return fail("%s: damaged at byte %" PRIu64
 				    ": other data follows the recording",
-				    reader->name, reader->inflated - got);
+				    reader->name, stream_position(reader->stream) - got);
 		}
 		if (got < (int)sizeof(header)) {
 			warnx("%s: cut off within a recording's header", reader->name);
 			return first ? -1 : 0;
 		}
-		if (le32toh(header.version) != KPROF_FORMAT_VERSION)
-			return fail(
-				"%s: has format version %u, and this kprof reads %d; upgrade it",
-				reader->name, le32toh(header.version), KPROF_FORMAT_VERSION);
-		if (read_recording(reader))
-			return -1;
+		do {
+			ending = read_recording(reader, &header);
+		} while (ending == ENDS_AT_HEADER);
+		if (ending != ENDS_WHOLE)
+			return ending == ENDS_IN_ERROR ? -1 : 0;
 	}
 }
 
-/* Closes @fd. */
-static int read_file(struct reader *reader, int fd, const char *name)
+static int read_fd(struct reader *reader, int fd, const char *name)
 {
-	int result;
+	int error;
 
-	if (fd < 0)
-		return fail("%s: %m", name);
 	reader->name = name;
-	reader->inflated = 0;
-	reader->file = gzdopen(fd, "rb");
-	if (!reader->file)
-		errx(EXIT_FAILURE, "out of memory");
-	result = read_recordings(reader);
-	gzclose(reader->file);
-	return result;
+	reader->stream = stream_new(fd, name);
+	error = read_recordings(reader);
+	stream_free(reader->stream);
+	return error;
+}
+
+static int read_path(struct reader *reader, const char *path)
+{
+	int fd, error;
+
+	if (!strcmp(path, "-"))
+		return read_fd(reader, STDIN_FILENO, "standard input");
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return fail("%s: %m", path);
+	error = read_fd(reader, fd, path);
+	close(fd);
+	return error;
 }
 
 static void reader_init(struct reader *reader)
@@ -428,12 +438,8 @@ struct profile *profile_load(char *const *paths, size_t count)
 	int error = count ? 0 : fail("no recording to read");
 
 	reader_init(&reader);
-	for (size_t i = 0; i < count && !error; i++) {
-		if (!strcmp(paths[i], "-"))
-			error = read_file(&reader, dup(STDIN_FILENO), "standard input");
-		else
-			error = read_file(&reader, open(paths[i], O_RDONLY | O_CLOEXEC), paths[i]);
-	}
+	for (size_t i = 0; i < count && !error; i++)
+		error = read_path(&reader, paths[i]);
 	return reader_finish(&reader, error);
 }
 
@@ -442,5 +448,5 @@ struct profile *profile_load_fd(int fd, const char *name)
 	struct reader reader;
 
 	reader_init(&reader);
-	return reader_finish(&reader, read_file(&reader, dup(fd), name));
+	return reader_finish(&reader, read_fd(&reader, fd, name));
 }

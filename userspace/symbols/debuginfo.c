@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fnmatch.h>
 #include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "profile/match.h"
 #include "symbols/debuginfo.h"
@@ -31,13 +33,15 @@ struct build {
 struct debuginfo {
 	const struct profile *profile;
 	struct build *builds; /* for each module */
+
 	TABLE(struct object *) opened;
 	struct strings files; /* whose names suggest a kernel or a module */
 };
 
 static bool may_be_object(const char *name)
 {
-	return strstr(name, ".ko") || strstr(name, "vmlinux") || strstr(name, ".debug");
+	return !fnmatch("@(*.ko|*.debug|vmlinux?(-*|.unstripped))?(.gz|.xz|.zst)", name,
+			FNM_EXTMATCH);
 }
 
 /* @root is a file or a directory. Links to directories are not followed below it. */
@@ -151,6 +155,8 @@ static bool try_file(struct debuginfo *debuginfo, uint32_t module, enum need nee
 	struct object *object = path ? object_open(path) : NULL;
 	struct build *build = &debuginfo->builds[module];
 
+	if (path && !object && !build->complaint && !access(path, F_OK))
+		build->complaint = xasprintf("%s cannot be read", path);
 	free(path);
 	if (!object)
 		return false;

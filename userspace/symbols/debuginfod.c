@@ -9,7 +9,7 @@
 #ifdef HAVE_DEBUGINFOD
 #include <elfutils/debuginfod.h>
 
-#define CALL(function, ...) ((typeof(function) *)dlsym(library, #function))(__VA_ARGS__)
+#define CALL(function, ...) (((typeof(function) *)dlsym(library, #function))(__VA_ARGS__))
 
 static void *library;
 

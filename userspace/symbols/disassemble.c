@@ -14,6 +14,7 @@ struct disassembler {
 	uint64_t start, size;
 	csh handle;
 	bool is_x86;
+
 	TABLE(struct relocation) relocations;
 };
 

@@ -11,6 +11,7 @@ struct expansion {
 	struct profile *profile;
 	bool lines;
 	size_t resolved; /* frames */
+
 	TABLE(uint32_t)
 	chains; /* for each frame, those that replace it, outermost first, and a 0 */
 	uint32_t *chain_of_frame;

@@ -52,7 +52,8 @@ struct object *object_open(const char *path)
 	TABLE_INIT(&object->symbols, 0);
 	object->path = xstrdup(path);
 	object->dwfl = dwfl_begin(&callbacks);
-	object->module = dwfl_report_offline(object->dwfl, path, path, -1);
+	object->module = dwfl_report_offline(object->dwfl, path, path, -1) ?:
+				 dwfl_report_offline(object->dwfl, path, path, unpack_zstd(path));
 	if (!object->module || dwfl_report_end(object->dwfl, NULL, NULL)) {
 		object_close(object);
 		return NULL;

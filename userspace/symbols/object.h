@@ -13,6 +13,7 @@ struct object {
 	char *build_id; /* in hex; empty if there is none */
 	Dwfl *dwfl;
 	Dwfl_Module *module;
+
 	TABLE(struct code_symbol) symbols; /* read on demand */
 	struct spans *units; /* likewise; see lines.c */
 };
@@ -42,6 +43,9 @@ struct relocation {
 /* Appends those within @size bytes of @address to a table of them. */
 void object_relocations(struct object *object, uint64_t address, uint64_t size,
 			struct table *found);
+
+/* zstd.c: a descriptor of the file's unpacked contents, or -1. Debian 12's libdw cannot do this. */
+int unpack_zstd(const char *path);
 
 /* lines.c */
 #define INLINE_DEPTH_MAX 64

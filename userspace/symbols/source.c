@@ -16,6 +16,7 @@ struct source {
 struct sources {
 	const char *directory;
 	struct strings paths;
+
 	TABLE(struct source) files; /* numbered as their paths */
 };
 

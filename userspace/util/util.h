@@ -9,6 +9,7 @@
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define GZIP_WINDOW_BITS (15 + 16) /* asks zlib for a gzip wrapper */
 #define NSEC_PER_SEC 1000000000ULL
 #define __printf(string, first) __attribute__((__format__(printf, string, first)))
 #define __always_unused __attribute__((__unused__))

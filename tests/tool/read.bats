@@ -1,0 +1,113 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2154 # common.bash sets $top
+
+load common
+
+craft() {
+	python3 "$BATS_TEST_DIRNAME/chunks.py" "$1" >crafted
+}
+
+# damaged EXPRESSION MESSAGE
+damaged() {
+	craft "$1"
+	refused 1 "$2" kprof report crafted
+}
+
+@test "read: a recording written from the format's description alone" {
+	craft 'recording(strings("dd", "/a"), table(STACKS, [0, 1], [1, 2]), table(TASKS, [4, 7, 8, 5]),
+		table(ROWS, [2, 1, 300, 3, 200, 1, 1, 5], [0, 2, 2**40, 1, 0, 0, 0, 0]))'
+	is "$(folded crafted)" 'dd;outer [mod];inner#2 [mod];outer [mod] 300' \
+		'inner#2 [mod] 1099511627776'
+	is "$(weight crafted -p 7 -t 8 -C 4 --cgroup a --context task)" 300
+}
+
+@test "read: unknown chunks and fields are skipped" {
+	craft 'recording(chunk(99, b"\xff" * 50), table(ROWS, [0, 1, 5] + [0] * 5 + [9] * 56))'
+	is "$(folded crafted)" 'outer [mod] 5'
+}
+
+@test "read: pipes, gzip and joined files" {
+	record_example a
+	is "$(cat a a | weight -)" 2000
+	is "$(weight <(gzip <a; gzip <a) a)" 3000
+	is "$(dd if=a bs=1 status=none | gzip | dd bs=1 status=none | weight -)" 1000
+}
+
+@test "read: of two pictures of one interval, the later counts" {
+	record early 'fact profile x' 'fact elapsed_ns 5' 'a 10'
+	record late 'fact profile x' 'fact elapsed_ns 9' 'a 15' 'b 1'
+	record next 'fact profile x' 'fact interval 1' 'fact elapsed_ns 2' 'a 100'
+	is "$(folded early late next late)" 'a 115' 'b 1'
+	is "$(cat late early | folded -)" 'a 15' 'b 1'
+}
+
+@test "read: a cut-off file gives what is whole, and says so" {
+	craft 'recording(table(ROWS, [0, 1, 5]), table(ROWS, [0, 2, 6]))[:-14]'
+	refused 0 'cut off' kprof report crafted
+	has "$output" '# 1 recording(s) cut off'
+	is "$(folded crafted)" 'outer [mod] 5'
+
+	craft 'recording(table(ROWS, [0, 1, 5]))[:-12] + recording(table(ROWS, [0, 2, 6]))'
+	is "$(folded crafted)" 'inner#2 [mod] 6' 'outer [mod] 5'
+
+	mkrecording --synthetic 20000 | gzip >whole.gz
+	head -c -50000 whole.gz >cut.gz
+	part=$(weight cut.gz)
+	((part > 0 && part < $(weight whole.gz)))
+
+	head -c 20 crafted >stub
+	record other 'fact event cycles' 'fact unit events' 'a 3'
+	is "$(weight stub other)" 3
+}
+
+@test "read: foreign files are named for what they are" {
+	record good 'a 1'
+	refused 1 'is empty' kprof report /dev/null
+	refused 1 'No such file' kprof report missing
+	refused 1 'Is a directory' kprof report .
+	refused 1 'not a kprof recording' kprof report /dev/zero
+	refused 1 'perf report' kprof report <(echo PERFILE2 and so on)
+	refused 1 'ELF file' kprof report "$top/userspace/kprof"
+	refused 1 'with xz' kprof report <(xz <good)
+	refused 1 'with zstd' kprof report <(zstd <good)
+	refused 1 'line ends' kprof report <(tr -d '\r' <good)
+	refused 1 'other data follows' kprof report <(cat good; echo 'root@board:~#')
+	refused 1 'damaged gzip' kprof report <(gzip <good | head -c -8; echo 12345678)
+	damaged 'header(2)' 'version 2'
+}
+
+@test "read: damage is named" {
+	damaged 'recording().replace(b"outer", b"otter")' 'at byte 12: wrong checksum'
+	damaged 'recording(table(ROWS, [0, 3, 1]))' 'does not come before it'
+	damaged 'recording(table(ROWS, [0, 0, 1]))' 'lacks its name, function or frame'
+	damaged 'recording(table(STACKS, [1, 1]))' 'out of range'
+	damaged 'recording(table(ROWS, [0, 1, 2**64]))' 'too long'
+	damaged 'recording(table(ROWS, [0] * 65))' '1 to 64 fields'
+	damaged 'recording(chunk(ROWS, b"\3\0\1"))' 'unfinished'
+	damaged 'recording(strings("a\0b"))' 'NUL'
+	damaged 'recording(table(ROWS, [0, 1, 2**63], [0, 1, 2**63]))' 'add up to more'
+	damaged 'recording(strings("unit", "\33[2J"), table(FACTS, [4, 5]))' 'not a plain word'
+}
+
+@test "read: input past a limit is refused" {
+	damaged 'recording(chunk(99, bytes(2**20 + 1)))' 'larger than 1 MiB'
+	damaged 'recording(strings("a" * 65536))' 'too long'
+	damaged 'recording(chain(4097))' '4096 frames deep'
+	damaged 'recording(table(FACTS, *[[1]] * 1001))' '1000 facts'
+	craft 'recording(chunk(99, bytes(2**20)) * 20)'
+	gzip -k crafted
+	refused 1 'expands more than 100 times' kprof report crafted.gz
+	refused 1 'expands more than 100 times' kprof report <(cat crafted.gz)
+}
+
+@test "read: the deepest stack passes through every output" {
+	craft 'recording(chain(4096))'
+	is "$(rows crafted)" 'mod.inner#2 7 7' 'mod.outer 0 7'
+	is "$(rows crafted --tree | wc -l)" 4097
+	is "$(rows crafted --callers inner | wc -l)" 4097
+	kprof export crafted -o copy.kprof
+	is "$(folded copy.kprof | tr ';' '\n' | wc -l)" 4097
+	kprof export crafted -o out.pb.gz
+	gzip -t out.pb.gz
+}

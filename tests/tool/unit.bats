@@ -1,0 +1,24 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2154 # common.bash sets $top
+
+load common
+
+@test "unit: the model agrees with a plain recount, and survives damaged files" {
+	"$top/build/tool/tests/unit/model"
+}
+
+@test "unit: intervals and verdicts are wrong no more often than they claim" {
+	"$top/build/tool/tests/unit/statistics"
+}
+
+@test "unit: escaping" {
+	"$top/build/tool/tests/unit/escape"
+}
+
+@test "kprof builds and reports without the optional libraries" {
+	make -s -j"$(nproc)" -C "$top/userspace" O="$PWD/out" CFLAGS=-O0 CAPSTONE= DEBUGINFOD= ZSTD=
+	is "$(readelf -d out/kprof | grep -c -e capstone -e debuginfod)" 0
+	record_example profile.kprof
+	is "$(out/kprof report)" "$(kprof report)"
+}
