@@ -4,6 +4,7 @@ import globals from 'globals';
 
 export default [
 	{ ignores: ['build/'] },
+	{ files: ['scripts/bench-page', 'scripts/screenshot'] },
 	js.configs.recommended,
 	{
 		rules: {

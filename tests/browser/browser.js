@@ -9,7 +9,7 @@ function findChromium() {
 	const path = process.env.CHROMIUM || execFileSync('sh', ['-c', look]).toString().trim();
 
 	if (!path)
-		throw new Error('no Chromium on PATH; install the package chromium, or set CHROMIUM');
+		throw new Error('no Chromium on PATH; install it, or set CHROMIUM');
 	return path;
 }
 

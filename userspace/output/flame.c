@@ -4,23 +4,21 @@
 
 #include "output/flame.h"
 
-#define KERNEL_HUE 28
-
 /* A stack, on its way to becoming part of a node. */
 struct member {
 	uint32_t name, side, stack;
 };
 
-/* One side's stacks, linked downwards. Only those that lead to weight are in it. */
+/* One side's stacks, linked downwards. Only those that a row leads to are in it. */
 struct source {
 	uint32_t *first_child, *next_sibling;
 	uint32_t *name_of_symbol;
 };
 
 struct builder {
-	struct flame *flame;
-	struct source sources[FLAME_SIDES_MAX];
 	TABLE(struct member) pending; /* the children of each node on the current path */
+	struct source sources[FLAME_SIDES_MAX];
+	struct flame *flame;
 };
 
 static uint32_t stack_symbol(const struct profile *profile, uint32_t stack)
@@ -62,18 +60,22 @@ static int compare_modules(const void *left, const void *right)
 /* Hues go by rank, not by a hash of the name, so that the modules that matter never share one. */
 static void colour_modules(struct flame *flame)
 {
-	static const int hues[] = { 208, 125, 272, 172, 328, 76, 238, 298 };
+	static const struct flame_colour kernel = { 28, 84 }, grey = { 220, 10 },
+					 palette[] = {
+						 { 208, 80 }, { 125, 44 }, { 272, 66 }, { 174, 48 },
+						 { 332, 70 }, { 70, 52 },  { 238, 70 }, { 300, 36 },
+					 };
 	uint32_t used = 0;
 
 	qsort(flame->modules.at + 1, flame->modules.end - 1, sizeof(*flame->modules.at),
 	      compare_modules);
 	table_drop_index(&flame->modules.table);
-	flame->modules.at[0].hue = FLAME_GREY;
+	flame->modules.at[0].colour = grey;
 	for (uint32_t i = 1; i < flame->modules.end; i++) {
 		struct flame_module *module = &flame->modules.at[i];
 		bool is_kernel = !strcmp(flame->texts.at[module->text], "vmlinux");
 
-		module->hue = is_kernel ? KERNEL_HUE : hues[used++ % ARRAY_SIZE(hues)];
+		module->colour = is_kernel ? kernel : palette[used++ % ARRAY_SIZE(palette)];
 	}
 }
 
@@ -96,25 +98,22 @@ static uint32_t add_heading(struct flame *flame, uint32_t module, uint32_t text)
 static void link_stacks(struct source *source, struct flame_side *side, bool has_stacks)
 {
 	const struct profile *profile = side->profile;
-	bool *needed = xcalloc(profile->stacks.end, sizeof(*needed));
+	bool *used = profile_used_stacks(profile);
 
 	source->first_child = xcalloc(profile->stacks.end, sizeof(uint32_t));
 	source->next_sibling = xcalloc(profile->stacks.end, sizeof(uint32_t));
 	source->name_of_symbol = xcalloc(profile->symbols.end, sizeof(uint32_t));
 	side->node_of_stack = xcalloc(profile->stacks.end, sizeof(uint32_t));
 
-	for (uint32_t i = 1; i < profile->rows.end; i++)
-		needed[profile->rows.at[i].stack] |= profile->rows.at[i].weight != 0;
 	for (uint32_t stack = profile->stacks.end - 1; stack; stack--) {
 		uint32_t parent = has_stacks ? profile->stacks.at[stack].parent : 0;
 
-		if (!needed[stack])
+		if (!used[stack])
 			continue;
-		needed[parent] = true;
 		source->next_sibling[stack] = source->first_child[parent];
 		source->first_child[parent] = stack;
 	}
-	free(needed);
+	free(used);
 }
 
 static uint32_t name_of(struct builder *builder, const struct member *member)
@@ -212,10 +211,10 @@ struct flame *flame_new(const struct profile *old, const struct profile *new)
 	flame->sides[0].profile = old;
 	flame->sides[1].profile = new;
 	flame->side_count = new ? 2 : 1;
-	flame->title = xasprintf("Kernel %s profile%s", profile_event(old),
+	flame->title = xasprintf("Kernel profile: %s%s", profile_event(old),
 				 new ? ", old to new" : "");
 	strings_init(&flame->texts);
-	TABLE_INIT(&flame->modules, offsetof(struct flame_module, hue));
+	TABLE_INIT(&flame->modules, offsetof(struct flame_module, colour));
 	TABLE_INIT(&flame->names, sizeof(struct flame_name));
 	TABLE_INIT(&flame->nodes, 0);
 

@@ -13,7 +13,6 @@ int output_svg(FILE *out, const struct profile *profile);
 int output_svg_diff(FILE *out, const struct profile *old, const struct profile *new);
 
 #define FLAME_SIDES_MAX 2
-#define FLAME_GREY (-1)
 
 /* A frame's text. A heading is no function: it is the root, or a module in a flat profile. */
 struct flame_name {
@@ -22,9 +21,14 @@ struct flame_name {
 	uint32_t is_heading;
 };
 
+struct flame_colour {
+	int hue; /* in degrees */
+	int saturation; /* in percent */
+};
+
 struct flame_module {
 	uint32_t text;
-	int hue; /* in degrees, or FLAME_GREY */
+	struct flame_colour colour;
 	double share; /* of the weight that fell in it, summed over the sides */
 };
 
@@ -34,12 +38,12 @@ struct flame_node {
 
 struct flame_side {
 	const struct profile *profile;
-	uint32_t *node_of_stack; /* valid for the stacks of rows that have weight */
+	uint32_t *node_of_stack;
 };
 
 /*
- * What both formats draw: the call trees of all sides, joined by name. Nodes are in preorder, node 0
- * being the root. Texts are numbers in @texts, and safe to show.
+ * What both formats draw: the call trees of all sides, joined by name. Nodes are in preorder, node
+ * 0 being the root. Texts are numbers in @texts, and safe to show.
  */
 struct flame {
 	struct flame_side sides[FLAME_SIDES_MAX];
@@ -47,6 +51,7 @@ struct flame {
 	bool has_stacks;
 	char *title;
 	struct strings texts;
+
 	TABLE(struct flame_module) modules; /* heaviest first */
 	TABLE(struct flame_name) names;
 	TABLE(struct flame_node) nodes;

@@ -5,25 +5,7 @@
 #include <stdlib.h>
 
 #include "output/flame.h"
-
-#define EMBED(symbol, contents) \
-	__asm__(".pushsection .rodata\n" #symbol ":\n" contents ".byte 0\n.popsection")
-#define VIEWER_FILE(name) ".incbin \"viewer/" name "\"\n"
-
-/* clang-format off */
-EMBED(viewer_page, VIEWER_FILE("page.html"));
-EMBED(viewer_style, VIEWER_FILE("page.css"));
-/* What runs at once comes after all that it uses. */
-EMBED(viewer_script,
-	VIEWER_FILE("dom.js") VIEWER_FILE("data.js") VIEWER_FILE("weights.js")
-	VIEWER_FILE("state.js") VIEWER_FILE("format.js") VIEWER_FILE("colours.js")
-	VIEWER_FILE("lists.js") VIEWER_FILE("search.js") VIEWER_FILE("filters.js")
-	VIEWER_FILE("frames.js") VIEWER_FILE("painter.js") VIEWER_FILE("tooltip.js")
-	VIEWER_FILE("graph.js") VIEWER_FILE("table.js") VIEWER_FILE("panel.js")
-	VIEWER_FILE("facts.js") VIEWER_FILE("controls.js") VIEWER_FILE("main.js"));
-/* clang-format on */
-
-extern const char viewer_page[], viewer_style[], viewer_script[];
+#include "output/viewer.h"
 
 #define DIGIT_BITS 5
 #define DIGIT_BASE (1 << DIGIT_BITS)
@@ -32,6 +14,10 @@ extern const char viewer_page[], viewer_style[], viewer_script[];
 /* What rows can be selected by. Many rows share one. */
 struct origin {
 	uint32_t task, cpu, context;
+};
+
+struct origins {
+	TABLE(struct origin);
 };
 
 static char *name_no_task(const struct profile *profile, const struct origin *origin)
@@ -125,7 +111,7 @@ static void put_nodes(FILE *out, const struct flame *flame)
 static void put_rows(FILE *out, const struct flame *flame, uint32_t side, struct strings *values)
 {
 	const struct profile *profile = flame->sides[side].profile;
-	TABLE(struct origin) origins;
+	struct origins origins;
 
 	TABLE_INIT(&origins, sizeof(struct origin));
 	begin_table(out, "rows", side, profile->rows.end - 1);
@@ -195,6 +181,7 @@ static void describe_side(json_object *side, const struct profile *profile)
 	profile_notes(profile, &notes);
 	add(side, "notes", take_strings(&notes));
 	add(side, "unit", json_object_new_string(profile_unit(profile)));
+	add(side, "nsPerWeight", json_object_new_double(profile_ns_per_weight(profile)));
 }
 
 static void describe_names(json_object *data, const struct flame *flame)
@@ -207,7 +194,8 @@ static void describe_names(json_object *data, const struct flame *flame)
 		json_object *object = append_object(modules);
 
 		add(object, "name", json_object_new_string(flame->texts.at[module->text]));
-		add(object, "hue", json_object_new_int(module->hue));
+		add(object, "hue", json_object_new_int(module->colour.hue));
+		add(object, "saturation", json_object_new_int(module->colour.saturation));
 	}
 	for (uint32_t i = 1; i < flame->names.end; i++) {
 		const struct flame_name *name = &flame->names.at[i];

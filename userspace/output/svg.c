@@ -27,9 +27,9 @@ struct box {
 };
 
 struct picture {
-	FILE *out;
-	struct flame *flame;
 	TABLE(struct box) boxes; /* the nodes that are wide enough to see, the root last */
+	struct flame *flame;
+	FILE *out;
 	uint32_t rows;
 	uint32_t y; /* the top of the next line of text */
 };
@@ -158,12 +158,9 @@ static void put_fill(FILE *out, double hue, double saturation, double lightness)
 	putc('"', out);
 }
 
-static void put_module_fill(FILE *out, int hue, double tint)
+static void put_module_fill(FILE *out, struct flame_colour colour, double tint)
 {
-	if (hue == FLAME_GREY)
-		put_fill(out, 220, 0.1, 0.78 + 0.09 * tint);
-	else
-		put_fill(out, hue + 18 * (tint - 0.5), 0.84, 0.69 + 0.09 * tint);
+	put_fill(out, colour.hue + 18 * (tint - 0.5), colour.saturation / 100.0, 0.7 + 0.09 * tint);
 }
 
 static void put_change_fill(FILE *out, double change)
@@ -205,7 +202,7 @@ static void put_box(const struct picture *picture, const struct box *box, double
 	if (is_diff(picture))
 		put_change_fill(out, change_of(picture, box));
 	else
-		put_module_fill(out, module->hue, fmod(box->name * 0.618, 1));
+		put_module_fill(out, module->colour, fmod(box->name * 0.618, 1));
 	fputs("/>", out);
 	if (room >= 3) {
 		fprintf(out, "<text x=\"%.2f\" y=\"%" PRIu32 "\">", x + LABEL_MARGIN, y + BASELINE);
@@ -263,7 +260,7 @@ static void put_module_legend(const struct picture *picture)
 
 	for (uint32_t i = 1; i < flame->modules.end && x < 0.8 * GRAPH_WIDTH; i++) {
 		x = begin_key(picture, x, flame->texts.at[flame->modules.at[i].text]);
-		put_module_fill(picture->out, flame->modules.at[i].hue, 0.5);
+		put_module_fill(picture->out, flame->modules.at[i].colour, 0.5);
 		fputs("/>\n", picture->out);
 	}
 }
@@ -296,11 +293,14 @@ static void put_picture(struct picture *picture, const struct strings *lines)
 
 	fprintf(picture->out,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%" PRIu32 "\" height=\"%" PRIu32
-		"\" viewBox=\"0 0 %" PRIu32 " %" PRIu32 "\" xml:space=\"preserve\""
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" xml:space=\"preserve\"\n"
+		" width=\"%u\" height=\"%u\" viewBox=\"0 0 %u %u\"\n"
 		" font-family=\"Menlo, DejaVu Sans Mono, monospace\" font-size=\"11\">\n"
-		"<style>.title { font-size: 14px; font-weight: bold } .note { fill: #555 }"
-		" g:hover rect { stroke: #000 }</style>\n"
+		"<style>\n"
+		".title { font-size: 14px; font-weight: bold }\n"
+		".note { fill: #555 }\n"
+		"g:hover rect { stroke: #000 }\n"
+		"</style>\n"
 		"<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
 		width, height, width, height);
 	picture->y = MARGIN;

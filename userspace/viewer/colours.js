@@ -5,38 +5,50 @@
 /** A change of this share of the width on view has the strongest colour. */
 const STRONGEST_CHANGE = 0.1;
 
+/** Frames are light in both themes, unless they are faded or coloured by change. */
+const FRAME_INK = '#14161a';
+
+/** The canvas is faster with few colours. */
+const TINTS = 16;
+
 /** From 0 to 1, so that neighbours differ and a function looks the same everywhere. */
 const tints = data.functions.map(({ name }) => {
 	let hash = 0;
 
 	for (let i = 0; i < name.length; i++)
 		hash = Math.imul(hash + name.charCodeAt(i), 0x9e3779b1) >>> 1;
-	return hash / 2 ** 31;
+	return Math.floor(hash / 2 ** 31 * TINTS) / TINTS;
 });
 
 /**
- * @param {number} hue Negative for grey.
+ * @param {{hue: number, saturation: number}} colour
  * @param {number} tint
  */
-function hueColour(hue, tint = 0.5) {
-	const lightness = (state.dark ? 31 : 69) + 9 * tint;
+function shade({ hue, saturation }, tint = 0.5) {
+	const turned = hue + 18 * (tint - 0.5);
 
-	if (hue < 0)
-		return `hsl(220 10% ${lightness + (state.dark ? -5 : 9)}%)`;
-	return `hsl(${hue + 18 * (tint - 0.5)} ${state.dark ? 56 : 84}% ${lightness}%)`;
+	return state.dark ? `hsl(${turned} ${0.8 * saturation}% ${58 + 9 * tint}%)` :
+		`hsl(${turned} ${saturation}% ${70 + 9 * tint}%)`;
 }
+
+/** @type {string[]} By module and tint. */
+let shades = [];
+
+watch(['colouring', 'dark'], () => shades = []);
 
 /** @param {number} fn */
 function functionColour(fn) {
-	const { hue } = moduleOf(fn);
+	const { module } = data.functions[fn];
+	const tint = tints[fn];
 
-	return hueColour(state.colouring === 'function' && hue >= 0 ? 360 * tints[fn] : hue,
-		tints[fn]);
+	return shades[(module + tint) * TINTS] ??= shade(state.colouring === 'function' && module ?
+		{ hue: 360 * tint, saturation: 60 } : moduleOf(fn), tint);
 }
 
 /** @param {number} change As a share of the width on view. */
 function changeColour(change) {
-	const strength = Math.sqrt(Math.min(1, Math.abs(change) / STRONGEST_CHANGE));
+	const exact = Math.sqrt(Math.min(1, Math.abs(change) / STRONGEST_CHANGE));
+	const strength = Math.round(exact * TINTS) / TINTS;
 	const hue = change > 0 ? 6 : 214;
 
 	return state.dark ? `hsl(${hue} ${68 * strength}% ${25 + 19 * strength}%)` :

@@ -91,10 +91,14 @@ function stepBack(graph) {
 		update({ selection: data.labels.map(() => new Set()) });
 }
 
+/** @param {HTMLSelectElement} select */
+function nextOption({ options, selectedIndex }) {
+	return options[(selectedIndex + 1) % options.length].value;
+}
+
 /** @param {Graph} graph */
 function setUpKeys(graph) {
 	const help = byId('help', HTMLDialogElement);
-	const colourings = [...byId('colouring', HTMLSelectElement).options].map(each => each.value);
 	/** @type {Keys} */
 	const whileTyping = {
 		Escape: () => closeMenus() ? focusView() : stepBack(graph),
@@ -105,11 +109,10 @@ function setUpKeys(graph) {
 		...Object.fromEntries(tabs.map((tab, index) => [index + 1, () => tab.click()])),
 		'/': () => byId('search', HTMLInputElement).select(),
 		'?': () => help.showModal(),
-		'c': () => update({
-			colouring: colourings[colourings.indexOf(state.colouring) + 1] ?? colourings[0],
-		}),
+		'c': () => update({ colouring: nextOption(byId('colouring', HTMLSelectElement)) }),
 		'f': () => update({
-			tab: 'graph', focused: state.focused === state.selected ? NONE : state.selected,
+			tab: 'graph',
+			focused: state.focused === state.selected ? NONE : state.selected,
 		}),
 		'i': () => update({ inverted: !state.inverted }),
 		'n': () => selectNextMatch(1),
@@ -118,7 +121,7 @@ function setUpKeys(graph) {
 	};
 
 	document.onkeydown = event => {
-		const typing = event.target instanceof HTMLInputElement && event.target.type === 'search';
+		const typing = document.activeElement?.matches('[type=search]');
 
 		if (!help.open)
 			runKey(typing ? whileTyping : keys, event);
@@ -126,5 +129,5 @@ function setUpKeys(graph) {
 	byId('show-help', HTMLButtonElement).onclick = keys['?'];
 	byId('theme', HTMLButtonElement).onclick = keys.t;
 	help.onclick = () => help.close();
-	matchMedia('(prefers-color-scheme: dark)').onchange = event => update({ dark: event.matches });
+	prefersDark.onchange = event => update({ dark: event.matches });
 }

@@ -5,13 +5,14 @@
 /**
  * @typedef {object} Side A profile. A comparison has two: the old, then the new.
  * @property {string} unit
+ * @property {number} nsPerWeight 0 if the weight is not time.
  * @property {Record<string, string|number>} facts
  * @property {string[]} notes What was lost, and other reasons for doubt.
  *
  * @typedef {object} Data
  * @property {string} title
  * @property {boolean} hasStacks Without stacks, each function stands under its module's heading.
- * @property {{name: string, hue: number}[]} modules A negative hue is grey. Markers are in 0.
+ * @property {{name: string, hue: number, saturation: number}[]} modules Markers are in 0.
  * @property {{name: string, module: number, isHeading?: boolean}[]} functions
  * @property {{name: string, values: string[]}[]} labels
  * @property {Side[]} sides

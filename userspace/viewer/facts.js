@@ -12,7 +12,7 @@ function formatFact(key, value) {
 	if (key === 'begin_ns' || key === 'end_ns')
 		return new Date(value / 1e6).toISOString().replace(/T(.*)\..*/, ' $1 UTC');
 	if (key.endsWith('_ns'))
-		return `${(value / 1e9).toFixed(value < 1e9 ? 3 : 1)} s`;
+		return formatDuration(value);
 	return wholeNumber.format(value);
 }
 
@@ -27,16 +27,15 @@ function makeFactsTable() {
 	const rows = [...keys].map(key => make('tr', {},
 		make('th', { scope: 'row' }, key.replace(/_ns$/, '')),
 		...factsFor(key).map(value => make('td', {}, value))));
+	const headings = ['', ...SIDE_NAMES].map(name => make('th', {}, name));
 
-	if (isDiff)
-		rows.unshift(make('tr', {}, ...['', ...SIDE_NAMES].map(name => make('th', {}, name))));
-	return make('table', {}, ...rows);
+	return make('table', {}, make('tr', { hidden: !isDiff }, ...headings), ...rows);
 }
 
 function describeRecording() {
 	const wholes = rowTables.map(rows => [...rows.weight].reduce((a, b) => a + b, 0));
 	const weights = sides.map(({ sum }, index) =>
-		(sum === wholes[index] ? '' : `${wholeNumber.format(sum)} of `) +
+		(sum === wholes[index] ? '' : `${formatBareWeight(sum, index)} of `) +
 		formatWeight(wholes[index], index));
 
 	return [weights, ...['elapsed_ns', 'host', 'release', 'arch', 'begin_ns'].map(factsFor)]
@@ -57,7 +56,7 @@ function setUpFacts() {
 		make('p', { hidden: notes.length > 0 }, 'Nothing was lost.'),
 		make('h2', {}, 'Facts'), makeFactsTable());
 	warning.hidden = !notes.length;
-	warning.textContent = notes[0] + (notes.length > 1 ? ` (and ${notes.length - 1} more)` : '');
+	warning.textContent = notes.join(' \u00b7 ');
 	warning.onclick = () => update({ tab: 'recording' });
 	watch(['selection'], () => byId('summary', HTMLElement).textContent = describeRecording());
 }

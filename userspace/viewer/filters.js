@@ -65,11 +65,12 @@ class Filter {
 		if (!this.menu.open)
 			return;
 
-		const shares = this.shares();
+		const bySide = this.shares();
 		const chosen = state.selection[this.label];
 		const wanted = this.finder.value.toLowerCase();
 		const entries = data.labels[this.label].values
-			.map((name, value) => ({ name, value, shares: shares.map(side => side[value]) }))
+			.map((name, value) =>
+				({ name, value, shares: bySide.map(side => side[value]) }))
 			.filter(entry => entry.name.toLowerCase().includes(wanted) &&
 				(entry.shares.some(Boolean) || chosen.has(entry.value)))
 			.sort((a, b) => Math.max(...b.shares) - Math.max(...a.shares));

@@ -5,6 +5,23 @@
 const SIDE_NAMES = ['Old', 'New'];
 const ARROW = ' \u2192 ';
 const wholeNumber = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
+/** @param {number} ns */
+function formatDuration(ns) {
+	const scale = [1e3, 1e6, 1e9].filter(size => ns >= size).length;
+
+	return `${threeDigits.format(ns / 1000 ** scale)} ${['ns', '\u00b5s', 'ms', 's'][scale]}`;
+}
+
+/**
+ * Leaves out the unit where a heading can give it.
+ * @param {number} weight
+ * @param {number} side
+ */
+function formatBareWeight(weight, side) {
+	return data.sides[side].unit === 'ns' ? formatDuration(weight) : wholeNumber.format(weight);
+}
 
 /**
  * @param {number} weight
@@ -12,8 +29,9 @@ const wholeNumber = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
  */
 function formatWeight(weight, side) {
 	const { unit } = data.sides[side];
+	const name = weight === 1 ? unit.replace(/s$/, '') : unit;
 
-	return `${wholeNumber.format(weight)} ${weight === 1 ? unit.replace(/(?<=..)s$/, '') : unit}`;
+	return formatBareWeight(weight, side) + (unit === 'ns' ? '' : ` ${name}`);
 }
 
 /** @param {number} share */
@@ -70,9 +88,15 @@ function makeFigure(amount) {
 
 /** @param {number[]} amount */
 function describeAmount(amount) {
-	const change = isDiff ? ` (${formatChange(amount)} points)` : '';
+	const shares = formatShares(sharesOf(amount));
+	const parts = [isDiff ? `${shares} (${formatChange(amount)} points)` : shares,
+		amount.map(formatWeight).join(ARROW)];
 
-	return `${formatShares(sharesOf(amount))}${change}, ${amount.map(formatWeight).join(ARROW)}`;
+	if (data.sides.some(side => side.nsPerWeight && side.unit !== 'ns')) {
+		parts.push(amount.map((weight, side) =>
+			formatDuration(weight * data.sides[side].nsPerWeight)).join(ARROW));
+	}
+	return parts.join(isDiff ? '\n' : ', ');
 }
 
 /** @param {[string, string][]} pairs */

@@ -34,10 +34,11 @@ class Frame {
 class FrameTree {
 	constructor() {
 		const { focused, inverted, widthSide } = state;
-		const counted = sides.filter((_, index) => widthSide === NONE || widthSide === index);
+		const counted = widthSide === NONE ? sides : [sides[widthSide]];
+		const fromLeaves = inverted && focused === NONE;
 
 		this.inverted = inverted;
-		this.weights = sides.map(side => inverted && focused === NONE ? side.self : side.total);
+		this.weights = sides.map(side => fromLeaves ? side.self : side.total);
 		this.scales = sides.map(side =>
 			counted.includes(side) ? side.share(1) / counted.length : 0);
 		this.root = new Frame(focused === NONE ? functionOf[0] : focused, null);
@@ -99,12 +100,15 @@ class FrameTree {
 		};
 
 		frame.stacks.forEach((stack, index) => {
-			if (!this.inverted) {
-				for (let callee = stack + 1; callee < endOf[stack]; callee = endOf[callee])
-					this.add(childFor(callee), callee, 0);
-			} else if (frame.next[index]) {
-				this.add(childFor(frame.next[index]), stack, parentOf[frame.next[index]]);
+			if (this.inverted) {
+				const caller = frame.next[index];
+
+				if (caller)
+					this.add(childFor(caller), stack, parentOf[caller]);
+				return;
 			}
+			for (let callee = stack + 1; callee < endOf[stack]; callee = endOf[callee])
+				this.add(childFor(callee), callee, 0);
 		});
 
 		const children = [...byFunction.values()].filter(child => child.width)

@@ -14,12 +14,13 @@ class Graph {
 		/** @type {Span} */
 		this.view = this.tree.root;
 		this.dragged = 0;
+		this.stale = false;
 
 		this.canvas.onpointerdown = () => this.dragged = 0;
 		this.canvas.onpointermove = event => this.onPointerMove(event);
 		this.canvas.onpointerleave = () => this.hover(undefined);
 		this.canvas.onclick = event => this.onClick(event);
-		this.canvas.addEventListener('wheel', event => this.onWheel(event), { passive: false });
+		this.canvas.onwheel = event => this.onWheel(event);
 		this.scroller.onscroll = () => this.draw();
 		this.scroller.onkeydown = event => this.onKey(event);
 		new ResizeObserver(() => this.draw()).observe(this.scroller);
@@ -34,16 +35,27 @@ class Graph {
 			before.root.fn === this.tree.root.fn ? this.zoomed.path() : []));
 	}
 
+	/** One click changes several things, and they share one picture. */
 	draw() {
-		const { clientWidth, clientHeight, scrollTop } = this.scroller;
-
-		if (!clientWidth)
+		if (this.stale)
 			return;
-		// One window more than is visible, so that there is something to scroll to.
-		this.painter.layOut(this.tree, this.view, clientWidth, scrollTop + 2 * clientHeight);
-		byId('extent', HTMLElement).style.height = `${this.painter.rows.length * ROW_HEIGHT}px`;
-		this.painter.paint(this.scroller.scrollTop, clientHeight, this.zoomed.depth);
+		this.stale = true;
+		queueMicrotask(() => {
+			this.stale = false;
+			this.drawNow();
+		});
+	}
+
+	drawNow() {
+		const { painter, scroller } = this;
+
+		if (!scroller.clientWidth)
+			return;
+		painter.layOut(this.tree, this.view, scroller);
+		byId('extent', HTMLElement).style.height = `${painter.rows.length * ROW_HEIGHT}px`;
+		painter.paint(scroller.scrollTop, scroller.clientHeight, this.zoomed.depth);
 		this.outline('cursor', this.cursor, this.cursor.depth);
+		byId('cursor', HTMLElement).hidden = !this.cursor.parent;
 		this.hover(undefined);
 		byId('nothing', HTMLElement).hidden = this.tree.root.width > 0;
 		byId('reset', HTMLButtonElement).disabled = !this.isZoomed();
@@ -86,7 +98,8 @@ class Graph {
 		this.scroller.scrollTop = Math.min(top, Math.max(scrollTop,
 			top + 3 * ROW_HEIGHT - clientHeight));
 		byId('status', HTMLElement).textContent = this.tree.root.width ?
-			`${nameOf(frame.fn)}: ${describeAmount(frame.amount)}` : '';
+			`${nameOf(frame.fn)}: ` +
+			describeAmount(frame.amount).replaceAll('\n', ', ') : '';
 		this.draw();
 	}
 
@@ -100,7 +113,7 @@ class Graph {
 	 * @param {number} depth
 	 */
 	outline(id, span, depth) {
-		const { x, width } = this.painter.rectangle(span, depth);
+		const { x, width } = this.painter.place(span);
 
 		Object.assign(byId(id, HTMLElement).style, {
 			left: `${x}px`, top: `${depth * ROW_HEIGHT}px`,
@@ -194,8 +207,7 @@ class Graph {
 function holds(outer, inner) {
 	const slack = inner.width * 1e-6;
 
-	return outer.start <= inner.start + slack &&
-		outer.start + outer.width >= inner.start + inner.width - slack;
+	return outer.start <= inner.start + slack && rightOf(outer) >= rightOf(inner) - slack;
 }
 
 /** @param {Frame} frame */

@@ -30,6 +30,11 @@ function ranked(weights) {
 	return entries.sort((a, b) => b.rank - a.rank);
 }
 
+/** @param {number} count */
+function formatMore(count) {
+	return `${wholeNumber.format(count)} more`;
+}
+
 /**
  * A list that shows its first entries, and more of them on request.
  * @template Entry
@@ -45,7 +50,7 @@ function makeLines(entries, limit, makeLine) {
 	if (!rest.length)
 		return lines;
 
-	const more = make('button', { className: 'more' }, `${wholeNumber.format(rest.length)} more`);
+	const more = make('button', { className: 'more' }, formatMore(rest.length));
 
 	more.onclick = () => {
 		const added = makeLines(rest, 4 * limit, makeLine);

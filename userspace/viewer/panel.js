@@ -5,17 +5,17 @@
 /**
  * @param {string} title
  * @param {Float64Array[]} weights By side.
- * @param {number} limit
  * @param {(index: number) => HTMLElement} makeButton
+ * @param {number} whole The share that fills a bar, if that is more than the first entry's.
  */
-function makeSection(title, weights, limit, makeButton) {
+function makeSection(title, weights, makeButton, whole = 0) {
 	const entries = ranked(weights);
-	const lines = makeLines(entries, limit, ({ index, amount, rank }) => {
+	const lines = makeLines(entries, 10, ({ index, amount, rank }) => {
 		const button = makeButton(index);
 
 		button.className = 'line';
 		button.append(make('span', { title: describeAmount(amount) }, makeFigure(amount)));
-		return withBar(button, rank && rank / entries[0].rank);
+		return withBar(button, rank && rank / Math.max(whole, entries[0].rank));
 	});
 
 	return make('section', { ariaLabel: title }, make('h2', {}, title),
@@ -30,35 +30,51 @@ function makeFunctionButton(fn) {
 
 /** @param {number} index */
 function makeModuleButton(index) {
-	const { name, hue } = data.modules[index];
-	const query = name ? `${name}.` : '/^\\[/';
+	const module = data.modules[index];
+	const query = module.name ? `${module.name}:` : '[';
+	const onclick = () => update({ query: state.query === query ? '' : query });
 
-	return make('button', { onclick: () => update({ query: state.query === query ? '' : query }) },
-		makeSwatch(hueColour(hue)), make('span', { className: 'name' }, name || 'no module'),
+	return make('button', { onclick }, makeSwatch(shade(module)),
+		make('span', { className: 'name' }, module.name || 'no module'),
 		make('span', { className: 'module' }));
+}
+
+function makeFunctionsSection() {
+	if (matches) {
+		return makeSection('Matches, with their callees', sides.map(side =>
+			side.functionTotal.map((total, fn) => matches?.[fn] ? total : 0)),
+		makeFunctionButton);
+	}
+	return makeSection(isDiff ? 'Largest changes, in points' : 'Heaviest functions',
+		sides.map(side => side.functionSelf), makeFunctionButton);
 }
 
 function makeOverview() {
 	return [
-		makeSection(isDiff ? 'Largest changes in self share' : 'Heaviest functions, by self',
-			sides.map(side => side.functionSelf), 15, makeFunctionButton),
-		makeSection('Modules', sides.map(side => side.moduleSelf()), 8, makeModuleButton),
+		makeFunctionsSection(),
+		makeSection('Modules', sides.map(side => side.moduleSelf()), makeModuleButton),
+		make('p', { className: 'quiet advice', hidden: !isDiff },
+			'Small changes may be noise. The table of kprof diff says which are not.'),
 	];
 }
 
 /** @param {number} fn */
 function makeDetails(fn) {
+	const total = sides.map(side => side.functionTotal[fn]);
+	const whole = rankOf(total);
 	const summary = make('section', { ariaLabel: 'Function' },
 		make('h3', {}, ...makeName(fn), make('button', {
 			className: 'close', ariaLabel: 'Back to the overview',
 			onclick: () => update({ selected: NONE }),
 		}, '\u00d7')),
 		makeDefinitions([
-			['Total', describeAmount(sides.map(side => side.functionTotal[fn]))],
+			['Total', describeAmount(total)],
 			['Self', describeAmount(sides.map(side => side.functionSelf[fn]))],
 		]));
 	const graphButton = (/** @type {string} */ text, /** @type {boolean} */ inverted) =>
-		make('button', { onclick: () => update({ tab: 'graph', focused: fn, inverted }) }, text);
+		make('button', {
+			onclick: () => update({ tab: 'graph', focused: fn, inverted }),
+		}, text);
 
 	if (!data.hasStacks)
 		return [summary];
@@ -66,14 +82,21 @@ function makeDetails(fn) {
 		graphButton('Graph its callers', true), graphButton('Graph its callees', false)));
 	return [
 		summary,
-		makeSection('Callers', sides.map(side => side.callers(fn)), 10, makeFunctionButton),
-		makeSection('Callees', sides.map(side => side.callees(fn)), 10, makeFunctionButton),
+		makeSection('Callers', sides.map(side => side.callers(fn)), makeFunctionButton,
+			whole),
+		makeSection('Callees', sides.map(side => side.callees(fn)), makeFunctionButton,
+			whole),
 	];
 }
 
 function setUpPanel() {
 	const panel = byId('panel', HTMLElement);
+	/** @type {HTMLElement[]|null} Kept, since ranking all functions would slow a zoom out. */
+	let overview = null;
+	/** @type {StateKey[]} */
+	const keys = ['selection', 'query', 'colouring', 'dark'];
 
-	watch(['selection', 'selected', 'colouring', 'dark'], () =>
-		refill(panel, state.selected === NONE ? makeOverview() : makeDetails(state.selected)));
+	watch(keys, () => overview = null);
+	watch([...keys, 'selected'], () => refill(panel, state.selected === NONE ?
+		overview ??= makeOverview() : makeDetails(state.selected)));
 }

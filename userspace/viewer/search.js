@@ -7,18 +7,26 @@ let matches = null;
 
 /**
  * Plain text unless it stands between slashes, since names such as [user] are full of symbols.
- * @param {string} query
+ * @param {string} text
  */
-function compileQuery(query) {
-	const expression = query.match(/^\/(.+)\/$/);
+function compilePattern(text) {
+	const expression = text.match(/^\/(.+)\/$/);
 
-	return new RegExp(expression?.[1] ?? query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+	return new RegExp(expression?.[1] ?? text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
 }
 
-/** @param {RegExp} pattern */
-function matchFunctions(pattern) {
-	return data.functions.map(({ name }, fn) => !isHeading(fn) &&
-		(pattern.test(name) || pattern.test(`${moduleOf(fn).name}.${name}`)));
+/**
+ * "mod.fn", "mod:fn" and "fn [mod]" look in one module, if there is one of that name.
+ * @param {string} query
+ */
+function matchFunctions(query) {
+	const parts = (query.match(/^(?<module>[^.:]+)[.:](?<text>.*)$/) ??
+		query.match(/^(?<text>.*?) *\[(?<module>.+)\]$/))?.groups;
+	const module = data.modules.find(({ name }) => name === parts?.module);
+	const pattern = compilePattern(module && parts ? parts.text : query);
+
+	return data.functions.map(({ name }, fn) =>
+		!isHeading(fn) && (!module || moduleOf(fn) === module) && pattern.test(name));
 }
 
 /** @param {number} step */
@@ -43,7 +51,7 @@ function setUpSearch() {
 	const box = byId('search', HTMLInputElement);
 	const result = byId('matched', HTMLOutputElement);
 
-	box.oninput = () => update({ query: box.value });
+	box.oninput = () => update({ query: box.value, selected: NONE });
 	box.onkeydown = event => {
 		if (event.key === 'Enter')
 			selectNextMatch(event.shiftKey ? -1 : 1);
@@ -53,7 +61,7 @@ function setUpSearch() {
 		matches = null;
 		try {
 			if (state.query.trim())
-				matches = matchFunctions(compileQuery(state.query.trim()));
+				matches = matchFunctions(state.query.trim());
 		} catch {
 			result.value = 'bad pattern';
 			return;

@@ -2,6 +2,8 @@
 // What the user chose. Every part of the page draws itself from this alone.
 'use strict';
 
+const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+
 const state = {
 	tab: data.hasStacks ? 'graph' : 'functions',
 	/** @type {Choices} */
@@ -15,7 +17,7 @@ const state = {
 	colouring: isDiff ? 'change' : 'module',
 	/** The side that gives frames their widths; NONE for all sides equally. */
 	widthSide: NONE,
-	dark: matchMedia('(prefers-color-scheme: dark)').matches,
+	dark: prefersDark.matches,
 };
 
 /** @typedef {keyof typeof state} StateKey */

@@ -25,7 +25,7 @@ function weightColumns(title, field) {
 		fill(fn, cell) {
 			cell.title = describeAmount(amount(fn));
 			cell.append(isDiff ? formatShare(sharesOf(amount(fn))[side]) :
-				wholeNumber.format(amount(fn)[side]));
+				formatBareWeight(amount(fn)[side], side));
 		},
 	}));
 
@@ -33,7 +33,9 @@ function weightColumns(title, field) {
 		title: isDiff ? `${title} change` : title,
 		className: 'number',
 		key: fn => rankOf(amount(fn)),
-		fill: (fn, cell) => withBar(cell, rankOf(amount(fn))).append(makeFigure(amount(fn))),
+		fill(fn, cell) {
+			withBar(cell, rankOf(amount(fn))).append(makeFigure(amount(fn)));
+		},
 	}, ...weights];
 }
 
@@ -49,7 +51,8 @@ class FunctionTable {
 				fill: (fn, cell) => cell.append(...makeName(fn).slice(0, 2)),
 			},
 			{
-				title: 'Module', className: 'text detail', key: fn => moduleOf(fn).name,
+				title: 'Module', className: 'text detail',
+				key: fn => moduleOf(fn).name,
 				fill: (fn, cell) => cell.append(moduleOf(fn).name),
 			},
 		];
@@ -60,7 +63,8 @@ class FunctionTable {
 		this.limit = 200;
 		this.body = byId('rows', HTMLTableSectionElement);
 		this.more = byId('more-rows', HTMLButtonElement);
-		this.headings = this.columns.map(column => make('th', { className: column.className },
+		this.headings = this.columns.map(column => make('th',
+			{ className: column.className },
 			make('button', { onclick: () => this.sortBy(column) }, column.title)));
 
 		byId('headings', HTMLTableRowElement).append(...this.headings);
@@ -100,15 +104,17 @@ class FunctionTable {
 		const descending = className.startsWith('number') !== this.reversed;
 
 		this.order = listedFunctions
-			.filter(fn => (matches?.[fn] ?? true) && sides.some(side => side.functionTotal[fn]))
+			.filter(fn => sides.some(side => side.functionTotal[fn]))
+			.filter(fn => matches?.[fn] ?? true)
 			.map(fn => ({ fn, key: key(fn) }))
-			.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)) * (descending ? -1 : 1))
+			.sort((a, b) => a.key === b.key ? 0 : a.key < b.key === descending ? 1 : -1)
 			.map(entry => entry.fn);
 		this.columns.forEach((column, index) => this.headings[index].ariaSort =
 			column !== this.sortedBy ? null : descending ? 'descending' : 'ascending');
-		this.body.replaceChildren(...this.order.slice(0, this.limit).map(fn => this.makeRow(fn)));
+		this.body.replaceChildren(...this.order.slice(0, this.limit)
+			.map(fn => this.makeRow(fn)));
 		this.more.hidden = this.order.length <= this.limit;
-		this.more.textContent = `${wholeNumber.format(this.order.length - this.limit)} more`;
+		this.more.textContent = formatMore(this.order.length - this.limit);
 		byId('no-rows', HTMLElement).hidden = this.order.length > 0;
 		this.markSelected();
 	}

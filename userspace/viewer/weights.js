@@ -37,6 +37,15 @@ function outermostStacks(wanted) {
 	return found;
 }
 
+/** @param {number} fn */
+function stacksOf(fn) {
+	const found = [];
+
+	for (let stack = 0; (stack = functionOf.indexOf(fn, stack + 1)) > 0;)
+		found.push(stack);
+	return found;
+}
+
 class Weights {
 	/**
 	 * @param {Rows} rows
@@ -57,22 +66,25 @@ class Weights {
 		this.self = self;
 		this.total = total;
 		this.sum = total[0];
-		this.functionTotal = this.totalsBy(stack => functionOf[stack]);
+		this.functionTotal = this.totalsBy(functionOf.map((_, stack) => stack),
+			stack => functionOf[stack]);
 	}
 
 	/**
 	 * Adds each stack's total to a function. A stack within one that the same function
 	 * already got is left out, so recursion counts once.
-	 * @param {(stack: number) => number} keyOf A function, or NONE.
+	 * @param {ArrayLike<number>} stacks In preorder.
+	 * @param {(stack: number) => number} keyOf
 	 */
-	totalsBy(keyOf) {
+	totalsBy(stacks, keyOf) {
 		const totals = new Float64Array(functionCount);
 		const countedUpTo = new Int32Array(functionCount);
 
-		for (let stack = 1; stack < stackCount; stack++) {
+		for (let i = 0; i < stacks.length; i++) {
+			const stack = stacks[i];
 			const key = keyOf(stack);
 
-			if (key !== NONE && stack >= countedUpTo[key]) {
+			if (stack >= countedUpTo[key]) {
 				totals[key] += this.total[stack];
 				countedUpTo[key] = endOf[stack];
 			}
@@ -82,14 +94,19 @@ class Weights {
 
 	/** @param {number} fn */
 	callers(fn) {
-		return this.totalsBy(stack => functionOf[stack] === fn && parentOf[stack] ?
-			functionOf[parentOf[stack]] : NONE);
+		return this.totalsBy(stacksOf(fn).filter(stack => parentOf[stack]),
+			stack => functionOf[parentOf[stack]]);
 	}
 
 	/** @param {number} fn */
 	callees(fn) {
-		return this.totalsBy(stack => functionOf[parentOf[stack]] === fn ?
-			functionOf[stack] : NONE);
+		const callees = [];
+
+		for (const stack of stacksOf(fn)) {
+			for (let callee = stack + 1; callee < endOf[stack]; callee = endOf[callee])
+				callees.push(callee);
+		}
+		return this.totalsBy(Int32Array.from(callees).sort(), stack => functionOf[stack]);
 	}
 
 	moduleSelf() {

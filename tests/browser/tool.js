@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Makes recordings, and pages from them, with the built tool or with $KPROF and $MKRECORDING.
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const top = join(import.meta.dirname, '../..');
+
+const kprof = process.env.KPROF ?? join(top, 'userspace/kprof');
+const mkrecording = process.env.MKRECORDING ?? join(top, 'build/tool/tests/tool/mkrecording');
+
+/** The text and the options are those of tests/tool/mkrecording.c. */
+export function record(text, ...options) {
+	return execFileSync(mkrecording, options, { input: text, maxBuffer: Infinity });
+}
+
+export function runKprof(...words) {
+	return execFileSync(kprof, words, { encoding: 'utf8' });
+}
+
+/** Returns the path of the page of one recording, or of the difference between two. */
+export function exportPage(stem, ...recordings) {
+	const files = recordings.map((recording, index) => {
+		writeFileSync(`${stem}.${index}.kprof`, recording);
+		return `${stem}.${index}.kprof`;
+	});
+
+	runKprof(files.length > 1 ? 'diff' : 'export', '-o', `${stem}.html`, ...files);
+	return `${stem}.html`;
+}
