@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/viewer.h"
 
-#define EMBED(symbol, contents) \
-	__asm__(".pushsection .rodata\n" #symbol ":\n" contents ".byte 0\n.popsection")
+#define EMBED(symbol, contents)                                                     \
+	__asm__(".pushsection .rodata\n.globl " #symbol "\n" #symbol ":\n" contents \
+		".byte 0\n.popsection")
 #define VIEWER_FILE(name) ".incbin \"viewer/" name "\"\n"
 
 /* clang-format off */
