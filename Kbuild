@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0-only
+obj-m := kprofiler.o
+
+objects-y := main.o reply.o
+objects-y += $(addprefix code/, build_id.o kallsyms.o kernel.o map.o modules.o symtab.o)
+objects-y += $(addprefix store/, generated.o pool.o profile.o ranges.o stacks.o table.o tasks.o)
+objects-y += unwind/walk.o
+objects-$(CONFIG_UNWINDER_ORC) += unwind/cached.o unwind/rules.o
+objects-y += $(addprefix event/, event.o filter.o irq_log.o perf.o sample.o session.o throttle.o \
+	tick.o timer.o tracepoint.o)
+objects-y += $(addprefix report/, arena.o facts.o flat.o folded.o names.o paths.o recording.o \
+	report.o set.o snapshot.o spelling.o status.o text.o tree.o)
+objects-y += $(addprefix control/, command.o ctl.o files.o instance.o numbers.o options.o \
+	registry.o words.o)
+kprofiler-y := $(addprefix kmod/, $(objects-y))
+
+# $(call have,FEATURE,HEADER,PATTERN). Stable kernels take interface changes too, so the headers
+# are asked, not the version.
+have = $(shell grep -qs '$(3)' $(srctree)/include/$(2) && echo -DKPROF_HAVE_$(1))
+
+ccflags-y := -I$(src)/kmod -I$(src)/kmod/include -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt' \
+	-DKPROF_VERSION='$(shell sed -n 's/^PACKAGE_VERSION=//p' $(src)/dkms.conf)' \
+	$(call have,HRTIMER_SETUP,linux/hrtimer.h,void hrtimer_setup\b) \
+	$(call have,MODULE_MEMORY,linux/module.h,struct module_memory) \
+	$(call have,EXPIRE_TIME_POINTER,trace/events/timer.h,ktime_t \*now)
+
+# The sample path runs in NMIs and inside tracepoints, where tracing it could recurse.
+ccflags-remove-y := $(CC_FLAGS_FTRACE)

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The kernel exports neither the bounds of its text nor a list of its symbols. So they are walked
+ * once, at load, outwards from a known function. What is kept is small: the bounds, the landmarks,
+ * and the functions that share their name with an earlier one.
+ */
+#include <linux/bsearch.h>
+#include <linux/generic-radix-tree.h>
+#include <linux/sched.h>
+#include <linux/siphash.h>
+#include <linux/slab.h>
+
+#include "build_id.h"
+#include "kernel.h"
+
+struct kprof_span kprof_kernel_text __read_mostly;
+struct kprof_span kprof_landmarks[KPROF_LANDMARKS][KPROF_LANDMARK_SPANS + 1] __read_mostly;
+
+static struct kprof_build_id build_id;
+
+/* In address order. */
+static struct namesake {
+	u32 start, ordinal;
+} *namesakes;
+static size_t namesake_count;
+
+static const struct {
+	const char *name;
+	enum kprof_landmark kind;
+} landmark_names[] __initconst = {
+	{ "tick_sched_timer", KPROF_LANDMARK_TICK },
+	{ "tick_nohz_handler", KPROF_LANDMARK_TICK },
+	{ "tick_nohz_highres_handler", KPROF_LANDMARK_TICK },
+	{ "handle_softirqs", KPROF_LANDMARK_SOFTIRQ },
+	{ "__do_softirq", KPROF_LANDMARK_SOFTIRQ },
+	{ "el1h_64_sync", KPROF_LANDMARK_EXCEPTION },
+	{ "el1h_64_irq", KPROF_LANDMARK_EXCEPTION },
+	{ "el1h_64_fiq", KPROF_LANDMARK_EXCEPTION },
+	{ "el1h_64_error", KPROF_LANDMARK_EXCEPTION },
+	{ "return_to_handler", KPROF_LANDMARK_RETURN_HOOK },
+	{ "arch_rethook_trampoline", KPROF_LANDMARK_RETURN_HOOK },
+	{ "__kretprobe_trampoline", KPROF_LANDMARK_RETURN_HOOK },
+};
+
+struct walked {
+	u64 name_hash;
+	u32 start, ordinal;
+};
+
+struct walk {
+	GENRADIX(struct walked) functions;
+	size_t count;
+	struct kprof_kallsym symbol;
+};
+
+static void __init note_landmark(const struct kprof_kallsym *symbol, unsigned long start)
+{
+	size_t length = strchrnul(symbol->name, '.') - symbol->name; /* without .isra or .cold */
+	unsigned int i, used;
+
+	for (i = 0; i < ARRAY_SIZE(landmark_names); i++) {
+		enum kprof_landmark kind = landmark_names[i].kind;
+
+		if (landmark_names[i].name[0] != symbol->name[0] ||
+		    strncmp(landmark_names[i].name, symbol->name, length) ||
+		    landmark_names[i].name[length])
+			continue;
+		for (used = 0; kprof_landmarks[kind][used].size; used++)
+			;
+		if (used == KPROF_LANDMARK_SPANS)
+			return;
+		kprof_landmarks[kind][used].start = start;
+		kprof_landmarks[kind][used].size =
+			kind == KPROF_LANDMARK_RETURN_HOOK ? 1 : symbol->size;
+	}
+}
+
+static bool __init in_kernel(unsigned long address, struct kprof_kallsym *symbol)
+{
+	return kprof_kallsyms_lookup(address, symbol) && !symbol->module[0];
+}
+
+/* Everything from _stext up to a known function has a name, and the byte below has none. */
+static unsigned long __init find_text_start(struct kprof_kallsym *symbol)
+{
+	unsigned long start = (unsigned long)sprint_symbol, step;
+
+	/* Short steps, so as not to jump the gap to a neighbour of the kernel. */
+	for (step = PAGE_SIZE * 16; step; step /= 2)
+		while (in_kernel(start - step, symbol))
+			start -= step + symbol->offset;
+	return start;
+}
+
+/* Should an alias hide _etext, the walk goes on through the data, which only costs time. */
+static int __init walk_text(struct walk *walk)
+{
+	static const siphash_key_t key;
+	struct kprof_kallsym *symbol = &walk->symbol;
+	unsigned long at = kprof_kernel_text.start;
+
+	for (; in_kernel(at, symbol) && strcmp(symbol->name, "_etext");
+	     at += symbol->size - symbol->offset) {
+		struct walked *function;
+
+		cond_resched();
+		if (strstarts(symbol->name, "__pfx_"))
+			continue;
+		function = genradix_ptr_alloc(&walk->functions, walk->count++, GFP_KERNEL);
+		if (!function)
+			return -ENOMEM;
+		function->name_hash = siphash(symbol->name, strlen(symbol->name), &key);
+		function->start = at - kprof_kernel_text.start;
+		note_landmark(symbol, at);
+	}
+	kprof_kernel_text.size = at - kprof_kernel_text.start;
+	return 0;
+}
+
+static int __init keep_namesakes(struct walk *walk)
+{
+	size_t mask = roundup_pow_of_two(2 * walk->count) - 1, i, slot, kept = 0;
+	struct walked **latest = kvcalloc(mask + 1, sizeof(*latest), GFP_KERNEL);
+
+	if (!latest)
+		return -ENOMEM;
+	for (i = 0; i < walk->count; i++) {
+		struct walked *function = genradix_ptr(&walk->functions, i);
+
+		slot = function->name_hash & mask;
+		while (latest[slot] && latest[slot]->name_hash != function->name_hash)
+			slot = (slot + 1) & mask;
+		if (latest[slot]) {
+			function->ordinal = latest[slot]->ordinal + 1;
+			namesake_count++;
+		}
+		latest[slot] = function;
+		cond_resched();
+	}
+	kvfree(latest);
+
+	namesakes = kvcalloc(namesake_count, sizeof(*namesakes), GFP_KERNEL);
+	if (!namesakes)
+		return -ENOMEM;
+	for (i = 0; i < walk->count; i++) {
+		struct walked *function = genradix_ptr(&walk->functions, i);
+
+		if (function->ordinal)
+			namesakes[kept++] = (struct namesake){ function->start, function->ordinal };
+		cond_resched();
+	}
+	return 0;
+}
+
+int __init kprof_kernel_init(void)
+{
+	struct walk *walk = kzalloc(sizeof(*walk), GFP_KERNEL);
+	int error;
+
+	if (!walk)
+		return -ENOMEM;
+	kprof_build_id_of_kernel(&build_id);
+	kprof_kernel_text.start = find_text_start(&walk->symbol);
+	error = walk_text(walk) ?: keep_namesakes(walk);
+	genradix_free(&walk->functions);
+	kfree(walk);
+	return error;
+}
+
+void kprof_kernel_exit(void)
+{
+	kvfree(namesakes);
+}
+
+static int compare_namesake(const void *start, const void *namesake)
+{
+	return *(const u32 *)start - ((const struct namesake *)namesake)->start;
+}
+
+/* The name in @symbol points into @scratch. */
+bool kprof_kernel_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_kallsym *scratch)
+{
+	const struct namesake *namesake;
+
+	if (!kprof_kallsyms_lookup(kprof_kernel_text.start + loc - KPROF_LOC_CORE, scratch))
+		return false;
+	symbol->module = "vmlinux";
+	symbol->build_id = build_id.hex;
+	symbol->name = scratch->name;
+	symbol->loc = loc - scratch->offset;
+	symbol->size = scratch->size;
+	symbol->start = symbol->loc - KPROF_LOC_CORE;
+	namesake = bsearch(&symbol->start, namesakes, namesake_count, sizeof(*namesakes),
+			   compare_namesake);
+	symbol->ordinal = namesake ? namesake->ordinal : 0;
+	return true;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The cheapest clock. Only short differences on one CPU that is not asleep mean anything. */
+#ifndef KPROF_EVENT_CYCLES_H
+#define KPROF_EVENT_CYCLES_H
+
+#include <linux/math64.h>
+#include <linux/sched/clock.h>
+#include <linux/timex.h>
+
+#if defined(CONFIG_X86_64)
+#include <asm/tsc.h>
+#define kprof_cycles() rdtsc()
+#define kprof_cycles_khz() tsc_khz
+#elif defined(CONFIG_ARM64)
+#include <asm/arch_timer.h>
+#define kprof_cycles() get_cycles()
+#define kprof_cycles_khz() (arch_timer_get_cntfrq() / 1000)
+#else
+#define kprof_cycles() sched_clock()
+#define kprof_cycles_khz() 1000000
+#endif
+
+#define KPROF_CYCLES_SHIFT 20
+
+/* Cycles per nanosecond, for kprof_ns_to_cycles(). Never 0. */
+static inline u32 kprof_cycles_rate(void)
+{
+	return div_u64((u64)kprof_cycles_khz() << KPROF_CYCLES_SHIFT, 1000000) ?: 1;
+}
+
+static __always_inline u64 kprof_ns_to_cycles(u64 ns, u32 rate)
+{
+	return ns * rate >> KPROF_CYCLES_SHIFT;
+}
+
+static inline u64 kprof_cycles_to_ns(u64 cycles, u32 rate)
+{
+	return div_u64(cycles << KPROF_CYCLES_SHIFT, rate);
+}
+
+#endif

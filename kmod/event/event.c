@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/ctype.h>
+#include <linux/perf_event.h>
+
+#include "event.h"
+
+#define HARDWARE(name, id) { name, &kprof_perf_source, PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id }
+#define SOFTWARE(name, id) { name, &kprof_perf_source, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id }
+
+static const struct kprof_event events[] = {
+	{ "cpu", &kprof_timer_source },
+	{ "tick", &kprof_tick_source },
+	HARDWARE("cycles", CPU_CYCLES),
+	HARDWARE("instructions", INSTRUCTIONS),
+	HARDWARE("cache-references", CACHE_REFERENCES),
+	HARDWARE("cache-misses", CACHE_MISSES),
+	HARDWARE("branches", BRANCH_INSTRUCTIONS),
+	HARDWARE("branch-misses", BRANCH_MISSES),
+	HARDWARE("bus-cycles", BUS_CYCLES),
+	HARDWARE("ref-cycles", REF_CPU_CYCLES),
+	HARDWARE("stalled-cycles-frontend", STALLED_CYCLES_FRONTEND),
+	HARDWARE("stalled-cycles-backend", STALLED_CYCLES_BACKEND),
+	SOFTWARE("page-faults", PAGE_FAULTS),
+	SOFTWARE("minor-faults", PAGE_FAULTS_MIN),
+	SOFTWARE("major-faults", PAGE_FAULTS_MAJ),
+	SOFTWARE("context-switches", CONTEXT_SWITCHES),
+	SOFTWARE("cpu-migrations", CPU_MIGRATIONS),
+};
+
+/* Other names that perf has for the same events. */
+static const char *const aliases[][2] = {
+	{ "cpu-clock", "cpu" },
+	{ "cpu-cycles", "cycles" },
+	{ "branch-instructions", "branches" },
+	{ "faults", "page-faults" },
+	{ "cs", "context-switches" },
+	{ "migrations", "cpu-migrations" },
+};
+
+int kprof_event_find(struct kprof_event *event, const char *name, struct kprof_reply *reply)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(aliases); i++)
+		if (!strcasecmp(name, aliases[i][0]))
+			name = aliases[i][1];
+	for (i = 0; i < ARRAY_SIZE(events); i++) {
+		if (!strcasecmp(name, events[i].name)) {
+			*event = events[i];
+			return 0;
+		}
+	}
+	*event = (struct kprof_event){ .source = &kprof_perf_source, .type = PERF_TYPE_RAW };
+	if (tolower(name[0]) != 'r' || kstrtou64(name + 1, 16, &event->config))
+		return kprof_refuse(reply, -EINVAL, "unknown event '%.64s'; see the help file", name);
+	snprintf(event->name, sizeof(event->name), "r%llx", event->config);
+	return 0;
+}
+
+void kprof_events_list(struct seq_file *seq)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(events); i++)
+		seq_printf(seq, "%s%s", i % 5 ? " " : "\n  ", events[i].name);
+	seq_puts(seq, " rNNNN\n");
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which tasks count. pid= and tid= add up; each other filter narrows. */
+#ifndef KPROF_EVENT_FILTER_H
+#define KPROF_EVENT_FILTER_H
+
+#include <linux/cgroup.h>
+#include <linux/sched.h>
+
+#include "options.h"
+#include "reply.h"
+
+struct kprof_filter {
+	bool active;
+	unsigned long *processes; /* a bit for each tgid */
+	u64 followed_until;
+	struct pid **threads;
+	unsigned int thread_count;
+	char *comm;
+	struct cgroup *cgroup;
+};
+
+int kprof_filter_init(struct kprof_filter *filter, const struct kprof_options *options,
+		      struct kprof_reply *reply);
+void kprof_filter_destroy(struct kprof_filter *filter);
+size_t kprof_filter_bytes(const struct kprof_filter *filter);
+int kprof_filter_attach(struct kprof_filter *filter, struct kprof_reply *reply);
+void kprof_filter_detach(struct kprof_filter *filter);
+bool kprof_filter_passes(const struct kprof_filter *filter, struct task_struct *task);
+
+#endif

@@ -1,0 +1,341 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+#include <linux/pid_namespace.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+
+#include "sample.h"
+#include "tracepoint.h"
+#include "unwind/cached.h"
+
+static DEFINE_MUTEX(running_lock); /* inside the CPU hotplug lock */
+static LIST_HEAD(running);
+static enum cpuhp_state hotplug_state;
+
+static bool uses_rules(const struct kprof_session *session)
+{
+	return session->unwinder >= KPROF_UNWINDER_CACHED;
+}
+
+static void choose_unwinder(struct kprof_session *session, const struct kprof_options *options)
+{
+	if (!options->stacks)
+		session->unwinder = KPROF_UNWINDER_NONE;
+	else if (options->unwind == KPROF_UNWIND_KERNEL || !IS_ENABLED(CONFIG_UNWINDER_ORC))
+		session->unwinder = KPROF_UNWINDER_KERNEL;
+	else if (options->unwind == KPROF_UNWIND_CHECK)
+		session->unwinder = KPROF_UNWINDER_CHECK;
+	else
+		session->unwinder = KPROF_UNWINDER_CACHED;
+}
+
+static int make_profile(struct kprof_session *session, const struct kprof_options *options,
+			struct kprof_reply *reply)
+{
+	static const char *const unwinders[] = { "none", "kernel", "cached", "check" };
+	const struct kprof_source *source = session->event.source;
+	struct kprof_profile_spec spec = {
+		.unit = source->unit,
+		.unwinder = unwinders[session->unwinder],
+		.bias = source->bias,
+		.options = options->text,
+		.counts_samples = session->counts_samples,
+		.stacks = options->stacks,
+		.hz = session->hz,
+		.divisor = options->divisor,
+		.memory = options->memory ?: SZ_16M + num_possible_cpus() * SZ_256K,
+		.memory_outside = sizeof(*session) + kprof_filter_bytes(&session->filter) +
+				  num_possible_cpus() *
+					  (source->cpu_size + kprof_scratch_bytes(session)),
+	};
+	size_t least = kprof_profile_least_memory(&spec);
+
+	if (spec.memory < least)
+		return kprof_refuse(reply, -EINVAL,
+				    "memory= is too small for these options; give at least %zuK",
+				    least / SZ_1K);
+	strscpy(spec.event, session->event.name, sizeof(spec.event));
+	uuid_gen(&spec.id);
+	RCU_INIT_POINTER(session->profile, kprof_profile_new(&spec, 0));
+	return kprof_session_profile(session) ? 0 : kprof_refuse_memory(reply);
+}
+
+static enum hrtimer_restart expire(struct hrtimer *timer)
+{
+	struct kprof_session *session = container_of(timer, struct kprof_session, expiry);
+
+	WRITE_ONCE(session->expired, true);
+	WRITE_ONCE(session->selective, true);
+	schedule_work(session->on_expiry);
+	return HRTIMER_NORESTART;
+}
+
+/* Nobody waits for a reply, so a refusal only reaches the log. */
+static void settle_after_hotplug(struct work_struct *work)
+{
+	struct kprof_session *session = container_of(work, struct kprof_session, settle_work);
+
+	session->event.source->settle(session, NULL);
+}
+
+static int set_up(struct kprof_session *session, const struct kprof_options *options,
+		  struct kprof_reply *reply)
+{
+	const struct kprof_source *source;
+	int error;
+
+	error = kprof_event_find(&session->event, options->event, reply);
+	if (error)
+		return error;
+	source = session->event.source;
+	session->counts_samples = !strcmp(source->unit, "samples");
+	session->idle = options->idle;
+	session->depth = options->depth;
+	session->period = options->period;
+	session->hz = options->period ? 0 : options->hz;
+	session->duration = options->duration;
+	cpumask_copy(&session->cpus,
+		     cpumask_empty(&options->cpus) ? cpu_possible_mask : &options->cpus);
+	choose_unwinder(session, options);
+
+	error = source->check(session, options, reply) ?:
+			kprof_filter_init(&session->filter, options, reply);
+	if (error)
+		return error;
+	if (source->cpu_size) {
+		session->source_cpu = __alloc_percpu(source->cpu_size, sizeof(u64));
+		if (!session->source_cpu)
+			return kprof_refuse_memory(reply);
+	}
+	if (kprof_scratch_init(session))
+		return kprof_refuse_memory(reply);
+	return make_profile(session, options, reply);
+}
+
+/* Takes the namespaces of the current task. Nothing is sampled until kprof_session_start(). */
+struct kprof_session *kprof_session_new(const struct kprof_options *options,
+					struct kprof_reply *reply)
+{
+	struct kprof_session *session = kzalloc(sizeof(*session), GFP_KERNEL);
+	int error;
+
+	if (!session)
+		return ERR_PTR(kprof_refuse_memory(reply));
+	hrtimer_setup(&session->expiry, expire, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_HARD);
+	INIT_WORK(&session->settle_work, settle_after_hotplug);
+	session->viewpoint.pid_ns = get_pid_ns(task_active_pid_ns(current));
+	session->viewpoint.cgroup_root = current->nsproxy->cgroup_ns->root_cset->dfl_cgrp;
+	cgroup_get(session->viewpoint.cgroup_root);
+	error = set_up(session, options, reply);
+	if (error) {
+		kprof_session_free(session);
+		return ERR_PTR(error);
+	}
+	return session;
+}
+
+void kprof_session_free(struct kprof_session *session)
+{
+	if (!session)
+		return;
+	kprof_session_stop(session);
+	kprof_profile_put(kprof_session_profile(session));
+	kprof_scratch_destroy(session);
+	free_percpu(session->source_cpu);
+	kprof_filter_destroy(&session->filter);
+	cgroup_put(session->viewpoint.cgroup_root);
+	put_pid_ns(session->viewpoint.pid_ns);
+	kfree(session);
+}
+
+static void run_clock(struct kprof_session *session)
+{
+	lockdep_assert_held(&running_lock);
+	kprof_profile_run(kprof_session_profile(session), cpumask_weight(&session->started_cpus),
+			  session->deadline);
+}
+
+static void start_cpu(struct kprof_session *session, unsigned int cpu)
+{
+	if (!cpumask_test_cpu(cpu, &session->cpus))
+		return;
+	if (session->event.source->cpu_start)
+		session->event.source->cpu_start(session, cpu);
+	cpumask_set_cpu(cpu, &session->started_cpus);
+	run_clock(session);
+}
+
+static void stop_cpu(struct kprof_session *session, unsigned int cpu)
+{
+	if (!cpumask_test_and_clear_cpu(cpu, &session->started_cpus))
+		return;
+	if (session->event.source->cpu_stop)
+		session->event.source->cpu_stop(session, cpu);
+	run_clock(session);
+}
+
+static int cpu_came(unsigned int cpu)
+{
+	struct kprof_session *session;
+
+	mutex_lock(&running_lock);
+	list_for_each_entry(session, &running, link) {
+		start_cpu(session, cpu);
+		if (session->event.source->settle)
+			queue_work(system_highpri_wq, &session->settle_work);
+	}
+	mutex_unlock(&running_lock);
+	return 0;
+}
+
+static int cpu_goes(unsigned int cpu)
+{
+	struct kprof_session *session;
+
+	mutex_lock(&running_lock);
+	list_for_each_entry(session, &running, link)
+		stop_cpu(session, cpu);
+	mutex_unlock(&running_lock);
+	return 0;
+}
+
+/* From this CPU, not through the hotplug threads: those cannot run on a CPU that is stuck. */
+static void start_cpus(struct kprof_session *session)
+{
+	unsigned int cpu;
+
+	cpus_read_lock();
+	mutex_lock(&running_lock);
+	list_add(&session->link, &running);
+	session->deadline = KTIME_MAX;
+	if (session->duration) {
+		session->deadline = ktime_get() + (session->time_left ?: session->duration);
+		hrtimer_start(&session->expiry, session->deadline, HRTIMER_MODE_ABS_HARD);
+	}
+	run_clock(session);
+	for_each_online_cpu(cpu)
+		start_cpu(session, cpu);
+	mutex_unlock(&running_lock);
+	cpus_read_unlock();
+}
+
+static void stop_cpus(struct kprof_session *session)
+{
+	unsigned int cpu;
+
+	cpus_read_lock();
+	mutex_lock(&running_lock);
+	for_each_cpu(cpu, &session->started_cpus)
+		stop_cpu(session, cpu);
+	list_del(&session->link);
+	kprof_profile_halt(kprof_session_profile(session));
+	hrtimer_cancel(&session->expiry);
+	if (session->duration)
+		session->time_left = max_t(s64, session->deadline - ktime_get(), 0);
+	/* A source that is not tied to CPUs goes on for a moment. */
+	WRITE_ONCE(session->expired, true);
+	WRITE_ONCE(session->selective, true);
+	mutex_unlock(&running_lock);
+	cpus_read_unlock();
+}
+
+static int get_rules(struct kprof_session *session, struct kprof_reply *reply)
+{
+	struct kprof_profile *profile = kprof_session_profile(session);
+
+	if (!uses_rules(session))
+		return 0;
+	if (kprof_rules_get())
+		return kprof_refuse_memory(reply);
+	if (session->unwinder == KPROF_UNWINDER_CACHED &&
+	    !kprof_walk_cached_works(&profile->generated)) {
+		pr_notice("cached unwind rules do not fit this kernel; using its own unwinder\n");
+		kprof_rules_put();
+		session->unwinder = KPROF_UNWINDER_KERNEL;
+		profile->spec.unwinder = "kernel";
+	}
+	return 0;
+}
+
+/* Once the duration is over, nothing more is counted and @on_expiry is queued to call the stop. */
+int kprof_session_start(struct kprof_session *session, struct work_struct *on_expiry,
+			struct kprof_reply *reply)
+{
+	const struct kprof_source *source = session->event.source;
+	int error;
+
+	session->on_expiry = on_expiry;
+	session->expired = false;
+	session->selective = session->filter.active;
+	error = get_rules(session, reply);
+	if (error)
+		return error;
+	error = kprof_filter_attach(&session->filter, reply);
+	if (error)
+		goto rules;
+	error = source->attach ? source->attach(session, reply) : 0;
+	if (error)
+		goto filter;
+	session->running = true;
+	start_cpus(session);
+	error = source->settle ? source->settle(session, reply) : 0;
+	if (error)
+		kprof_session_stop(session);
+	return error;
+
+filter:
+	kprof_filter_detach(&session->filter);
+rules:
+	if (uses_rules(session))
+		kprof_rules_put();
+	return error;
+}
+
+void kprof_session_stop(struct kprof_session *session)
+{
+	if (!session->running)
+		return;
+	session->running = false;
+	stop_cpus(session);
+	cancel_work_sync(&session->settle_work);
+	if (session->event.source->detach)
+		session->event.source->detach(session);
+	kprof_filter_detach(&session->filter);
+	if (uses_rules(session))
+		kprof_rules_put();
+}
+
+/* Returns the closed profile, or NULL if there is no memory for a new one. */
+struct kprof_profile *kprof_session_rotate(struct kprof_session *session)
+{
+	struct kprof_profile *closed = kprof_session_profile(session);
+	struct kprof_profile *fresh = kprof_profile_new(&closed->spec, closed->interval + 1);
+
+	if (!fresh)
+		return NULL;
+	mutex_lock(&running_lock);
+	rcu_assign_pointer(session->profile, fresh);
+	kprof_profile_halt(closed);
+	if (session->running)
+		run_clock(session);
+	mutex_unlock(&running_lock);
+	/* Each sample reads the pointer once, so it lands whole on one side. */
+	synchronize_rcu();
+	return closed;
+}
+
+int __init kprof_sessions_init(void)
+{
+	int state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "kprofiler:online", cpu_came,
+					      cpu_goes);
+
+	hotplug_state = state;
+	return min(state, 0);
+}
+
+void kprof_sessions_exit(void)
+{
+	cpuhp_remove_state_nocalls(hotplug_state);
+	tracepoint_synchronize_unregister();
+}

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * event=cpu: a timer on each CPU. Time is cut into slots of one period, and each slot gets one
+ * sample, at a uniformly random moment. So every instant is equally likely whatever the work's own
+ * rhythm, and the count is exact even in a short run.
+ */
+#include <linux/random.h>
+#include <linux/smp.h>
+#include <asm/irq_regs.h>
+
+#include "cycles.h"
+#include "irq_log.h"
+#include "sample.h"
+#include "throttle.h"
+
+#define LATE_NS (20 * NSEC_PER_USEC)
+/* Of a long stretch of overdue slots, this many are looked at, and stand for the rest. */
+#define OVERDUE_LOOKS 64
+
+/* Knuth's, for a linear congruential generator of 64 bits. */
+#define RANDOM_MULTIPLIER 6364136223846793005ULL
+
+struct sampler {
+	struct hrtimer timer;
+	struct kprof_session *session;
+	ktime_t slot_end;
+	u64 random;
+	u32 cycles_rate;
+	struct kprof_throttle throttle;
+};
+
+/* Moves on to the next slot, and returns the moment of its sample. */
+static __always_inline ktime_t next_due(struct sampler *sampler)
+{
+	u32 slot = sampler->throttle.period;
+
+	sampler->random = sampler->random * RANDOM_MULTIPLIER + 1;
+	sampler->slot_end += slot;
+	return sampler->slot_end - 1 - ((sampler->random >> 32) * slot >> 32);
+}
+
+static void sample_slots(struct sampler *sampler, struct kprof_sample sample, u32 slots)
+{
+	sample.regs = get_irq_regs();
+	sample.context =
+		sample.handler ? KPROF_CONTEXT_HARDIRQ : kprof_interrupted_context(HARDIRQ_OFFSET);
+	sample.count = slots;
+	sample.weight = (u64)slots * sampler->throttle.stride;
+	/* Timers can also run outside an interrupt, as when the system resumes. */
+	if (sample.regs)
+		kprof_sample_any(sampler->session, &sample);
+	else
+		local64_add(sample.weight,
+			    &kprof_session_cpu(sampler->session)->stats[KPROF_STAT_MISSED]);
+}
+
+/* @cycles is the cycle counter at @now. */
+static __always_inline unsigned long handler_at(struct sampler *sampler, ktime_t due, ktime_t now,
+						u64 cycles)
+{
+	return kprof_irq_handler_at(cycles - kprof_ns_to_cycles(now - due, sampler->cycles_rate));
+}
+
+/* Accounts for the samples that fell due while this one was held off. Returns the next one's time. */
+static noinline ktime_t catch_up(struct sampler *sampler, ktime_t due, ktime_t now, u64 cycles)
+{
+	u32 period = sampler->throttle.period;
+	u32 step = div_u64(now - due, period) / OVERDUE_LOOKS + 1, blind = 0;
+
+	for (; due <= now; due = next_due(sampler)) {
+		unsigned long handler = handler_at(sampler, due, now, cycles);
+		u32 slots = sampler->slot_end + (u64)step * period <= now ? step : 1;
+
+		sampler->slot_end += (u64)(slots - 1) * period;
+		if (slots < step)
+			step = step / 2 + step % 2;
+		if (handler)
+			sample_slots(sampler, (struct kprof_sample){ .handler = handler }, slots);
+		else
+			blind += slots;
+	}
+	if (blind)
+		sample_slots(sampler, (struct kprof_sample){ .blind = true }, blind);
+	return due;
+}
+
+static noinline void sample_unusual(struct sampler *sampler, unsigned long handler, bool late)
+{
+	sample_slots(sampler, (struct kprof_sample){ .handler = handler, .late = late && !handler },
+		     1);
+}
+
+static enum hrtimer_restart fire(struct hrtimer *timer)
+{
+	struct sampler *sampler = container_of(timer, struct sampler, timer);
+	ktime_t now = ktime_get(), due = hrtimer_get_expires(timer);
+	u64 cycles = kprof_cycles(), lateness = now - due;
+	unsigned long handler = handler_at(sampler, due, now, cycles);
+	struct pt_regs *regs = get_irq_regs();
+
+	if (likely(regs && !handler && lateness < LATE_NS && sampler->throttle.stride == 1))
+		kprof_sample_one(sampler->session, regs);
+	else
+		sample_unusual(sampler, handler, lateness >= LATE_NS);
+	if (unlikely(kprof_throttle_wants_look(&sampler->throttle)))
+		kprof_throttle_look(&sampler->throttle, lateness,
+				    kprof_cycles_to_ns(kprof_cycles() - cycles,
+						       sampler->cycles_rate));
+	due = next_due(sampler);
+	if (unlikely(due <= now))
+		due = catch_up(sampler, due, now, cycles);
+	hrtimer_set_expires(timer, due);
+	return HRTIMER_RESTART;
+}
+
+static struct sampler *sampler_of(struct kprof_session *session, unsigned int cpu)
+{
+	return per_cpu_ptr((struct sampler __percpu *)session->source_cpu, cpu);
+}
+
+static void start_here(void *data)
+{
+	struct sampler *sampler = data;
+
+	kprof_throttle_start(&sampler->throttle, NSEC_PER_SEC / sampler->session->hz);
+	/* The cycle counter may have been reset while the CPU was down. */
+	raw_cpu_write(kprof_irq_log.last_end, 0);
+	sampler->slot_end = ktime_get();
+	hrtimer_start(&sampler->timer, next_due(sampler), HRTIMER_MODE_ABS_PINNED_HARD);
+}
+
+static void timer_cpu_start(struct kprof_session *session, unsigned int cpu)
+{
+	struct sampler *sampler = sampler_of(session, cpu);
+
+	sampler->session = session;
+	sampler->random = get_random_u64();
+	sampler->cycles_rate = kprof_cycles_rate();
+	hrtimer_setup(&sampler->timer, fire, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
+	smp_call_function_single(cpu, start_here, sampler, true);
+}
+
+static void timer_cpu_stop(struct kprof_session *session, unsigned int cpu)
+{
+	struct sampler *sampler = sampler_of(session, cpu);
+
+	hrtimer_cancel(&sampler->timer);
+	kprof_throttle_stop(&sampler->throttle);
+}
+
+static int timer_check(struct kprof_session *session, const struct kprof_options *options,
+		       struct kprof_reply *reply)
+{
+	if (options->period)
+		return kprof_refuse(reply, -EINVAL, "period= is for perf events; use hz=");
+	/* Without high-resolution timers, all timers wait for the tick. */
+	session->hz = min_t(unsigned int, session->hz, NSEC_PER_SEC / hrtimer_resolution);
+	return 0;
+}
+
+static int timer_attach(struct kprof_session *session, struct kprof_reply *reply)
+{
+	return kprof_irq_log_get(reply);
+}
+
+static void timer_detach(struct kprof_session *session)
+{
+	kprof_irq_log_put();
+}
+
+const struct kprof_source kprof_timer_source = {
+	.unit = "samples",
+	.cpu_size = sizeof(struct sampler),
+	.check = timer_check,
+	.attach = timer_attach,
+	.detach = timer_detach,
+	.cpu_start = timer_cpu_start,
+	.cpu_stop = timer_cpu_stop,
+};

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/string.h>
+
+#include "tracepoint.h"
+
+struct search {
+	const char *name;
+	struct tracepoint *found;
+};
+
+static void compare_name(struct tracepoint *tracepoint, void *data)
+{
+	struct search *search = data;
+
+	if (!search->found && !strcmp(tracepoint->name, search->name))
+		search->found = tracepoint;
+}
+
+static struct tracepoint *find(const char *name)
+{
+	struct search search = { name };
+
+	for_each_kernel_tracepoint(compare_name, &search);
+	return search.found;
+}
+
+int kprof_tracepoint_attach(const char *name, void *probe, void *data, struct kprof_reply *reply)
+{
+	struct tracepoint *tracepoint = find(name);
+
+	if (!tracepoint)
+		return kprof_refuse(reply, -EOPNOTSUPP,
+				    "this kernel has no tracepoint '%s'; choose another event", name);
+	return tracepoint_probe_register(tracepoint, probe, data) ? kprof_refuse_memory(reply) : 0;
+}
+
+void kprof_tracepoint_detach(const char *name, void *probe, void *data)
+{
+	tracepoint_probe_unregister(find(name), probe, data);
+}

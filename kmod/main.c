@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/module.h>
+
+#include "code/kernel.h"
+#include "control/registry.h"
+#include "event/session.h"
+
+static char *ctl;
+module_param(ctl, charp, 0);
+MODULE_PARM_DESC(ctl, "commands to run at load, as for the ctl file");
+
+static int __init kprof_init(void)
+{
+	int error;
+
+	error = kprof_kernel_init();
+	if (error)
+		return error;
+	error = kprof_sessions_init();
+	if (error)
+		goto kernel;
+	error = kprof_registry_init(ctl);
+	if (error)
+		goto sessions;
+	return 0;
+
+sessions:
+	kprof_sessions_exit();
+kernel:
+	kprof_kernel_exit();
+	return error;
+}
+
+static void __exit kprof_exit(void)
+{
+	kprof_registry_exit();
+	kprof_sessions_exit();
+	kprof_kernel_exit();
+}
+
+module_init(kprof_init);
+module_exit(kprof_exit);
+MODULE_DESCRIPTION("Kernel profiler, driven through debugfs and /proc");
+MODULE_VERSION(KPROF_VERSION);
+MODULE_LICENSE("GPL");

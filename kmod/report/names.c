@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/stringhash.h>
+
+#include "code/modules.h"
+#include "names.h"
+#include "sort.h"
+
+static const char *const marker_names[KPROF_LOC_MARKERS] = {
+	[KPROF_LOC_USER] = "[user]",
+	[KPROF_LOC_IDLE] = "[idle]",
+	[KPROF_LOC_BLIND] = "[blind]",
+	[KPROF_LOC_UNKNOWN] = "[unknown]",
+	[KPROF_LOC_DROPPED] = "[dropped]",
+	[KPROF_LOC_TRUNCATED] = "[truncated]",
+	[KPROF_LOC_SOFTIRQ] = "[softirq]",
+	[KPROF_LOC_HARDIRQ] = "[hardirq]",
+};
+
+/* How the names of trampolines begin. */
+static const char *const trampolines[] = {
+	"__kretprobe_trampoline", "arch_rethook_trampoline",
+	"bpf_trampoline_",	  "ftrace_call",
+	"ftrace_graph_call",	  "ftrace_regs_call",
+	"ftrace_trampoline",	  "return_to_handler",
+};
+
+int kprof_names_init(struct kprof_names *names, struct kprof_arena *arena)
+{
+	kprof_set_init(&names->strings, arena, sizeof(struct kprof_string), 2);
+	kprof_set_init(&names->modules, arena, KPROF_MODULE_FIELDS * sizeof(u32),
+		       KPROF_MODULE_FIELDS);
+	kprof_set_init(&names->functions, arena, sizeof(struct kprof_function),
+		       KPROF_FUNCTION_FIELDS);
+	kprof_set_init(&names->names, arena, sizeof(struct kprof_name), 3);
+	kprof_set_init(&names->frames, arena, sizeof(struct kprof_frame), KPROF_FRAME_FIELDS);
+	return kprof_set_init(&names->generated, arena, sizeof(struct kprof_symbol), 0);
+}
+
+/* Returns the number of a copy of @text; 0 for the empty string. */
+u32 kprof_names_string(struct kprof_names *names, const char *text)
+{
+	u64 hash_and_length = hashlen_string(NULL, text);
+	u32 length = hashlen_len(hash_and_length), attempt, id;
+	struct kprof_string *string;
+	char *copy;
+
+	for (attempt = 0; length && !names->strings.arena->error; attempt++) {
+		id = kprof_set_key(&names->strings, hashlen_hash(hash_and_length), attempt);
+		string = kprof_set_at(&names->strings, id);
+		if (string->text && !strcmp(string->text, text))
+			return id;
+		if (string->text)
+			continue;
+		copy = kprof_arena_alloc(names->strings.arena, length + 1, 1);
+		if (copy) {
+			string->text = memcpy(copy, text, length);
+			return id;
+		}
+	}
+	return 0;
+}
+
+static int by_location(const void *left, const void *right)
+{
+	return kprof_compare(((const struct kprof_symbol *)left)->loc,
+			     ((const struct kprof_symbol *)right)->loc);
+}
+
+/* Call after the locations to resolve have been copied, so that all their entries are there. */
+void kprof_names_add_generated(struct kprof_names *names, struct kprof_generated *generated)
+{
+	struct kprof_set *set = &names->generated;
+	struct kprof_entry *entry;
+	size_t head;
+
+	kprof_table_for_each(&generated->names, entry, head)
+		kprof_generated_describe(entry, kprof_set_at(set, kprof_set_append(set)));
+	names->generated_order = kprof_set_sort(set, by_location);
+}
+
+static int describe_generated(struct kprof_names *names, u32 loc, struct kprof_symbol *symbol)
+{
+	u32 low = 0, high = names->generated_order ? names->generated.count : 0;
+
+	while (low < high) {
+		u32 middle = (low + high) / 2;
+
+		*symbol = *(struct kprof_symbol *)kprof_set_at(&names->generated,
+							       names->generated_order[middle]);
+		if (loc - symbol->loc < symbol->size)
+			return 0;
+		if (loc < symbol->loc)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return -ENOENT;
+}
+
+static bool is_scaffolding(const struct kprof_symbol *symbol)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(trampolines); i++)
+		if (symbol->name[0] == trampolines[i][0] && strstarts(symbol->name, trampolines[i]))
+			return true;
+	return !strcmp(symbol->module, KBUILD_MODNAME);
+}
+
+static u32 add_function(struct kprof_names *names, const struct kprof_symbol *symbol)
+{
+	u32 module_name = kprof_names_string(names, symbol->module), module = 0;
+	u32 name = kprof_names_string(names, symbol->name), id;
+	struct kprof_function *function;
+
+	if (module_name)
+		module = kprof_set_key(&names->modules, module_name,
+				       kprof_names_string(names, symbol->build_id));
+	id = kprof_set_key(&names->functions, module, name, symbol->ordinal, symbol->start,
+			   symbol->size);
+	function = kprof_set_at(&names->functions, id);
+	function->loc = symbol->loc;
+	if (!function->name) {
+		function->name = kprof_set_key(&names->names, module_name, name, symbol->ordinal);
+		function->is_scaffolding = is_scaffolding(symbol);
+	}
+	return id;
+}
+
+static u32 marker_frame(struct kprof_names *names, enum kprof_marker marker)
+{
+	struct kprof_symbol symbol = { .module = "", .name = marker_names[marker] };
+
+	if (!names->markers[marker])
+		names->markers[marker] =
+			kprof_set_key(&names->frames, add_function(names, &symbol), 0);
+	return names->markers[marker];
+}
+
+static bool function_holds(const struct kprof_names *names, u32 id, u32 loc)
+{
+	const struct kprof_function *function = kprof_set_at(&names->functions, id);
+
+	return loc - function->loc < function->fields[KPROF_FUNCTION_SIZE];
+}
+
+/* Under kprof_code_lock(). Asking kallsyms is slow, so nearby locations share the answer. */
+u32 kprof_names_frame(struct kprof_names *names, u32 loc)
+{
+	u32 *recent = &names->recent[hash_32(loc / 128, ilog2(ARRAY_SIZE(names->recent)))];
+	const struct kprof_function *function;
+	struct kprof_symbol symbol;
+	int error;
+
+	if (loc < KPROF_LOC_MARKERS)
+		return marker_frame(names, loc);
+	if (function_holds(names, *recent, loc)) {
+		names->latest = *recent;
+	} else if (!function_holds(names, names->latest, loc)) {
+		error = loc < KPROF_LOC_GENERATED ?
+				kprof_code_describe(loc, &symbol, &names->scratch) :
+				describe_generated(names, loc, &symbol);
+		if (error == -ENOMEM)
+			names->frames.arena->error = error;
+		if (error)
+			return marker_frame(names, KPROF_LOC_UNKNOWN);
+		names->latest = add_function(names, &symbol);
+	}
+	*recent = names->latest;
+	function = kprof_set_at(&names->functions, names->latest);
+	return kprof_set_key(&names->frames, names->latest, loc - function->loc);
+}

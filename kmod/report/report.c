@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/slab.h>
+
+#include "report.h"
+
+/* Position 0 is the head. */
+static void *line_start(struct seq_file *seq, loff_t *position)
+{
+	struct kprof_report *report = seq->private;
+
+	cond_resched();
+	return *position <= report->lines ? position : NULL;
+}
+
+static void *line_next(struct seq_file *seq, void *line, loff_t *position)
+{
+	++*position;
+	return line_start(seq, position);
+}
+
+static void line_stop(struct seq_file *seq, void *line)
+{
+}
+
+static int line_show(struct seq_file *seq, void *line)
+{
+	struct kprof_report *report = seq->private;
+	loff_t position = *(loff_t *)line;
+
+	if (position)
+		report->type->show_line(seq, report, position - 1);
+	else if (report->type->show_head)
+		report->type->show_head(seq, report);
+	return 0;
+}
+
+static const struct seq_operations line_operations = {
+	.start = line_start,
+	.next = line_next,
+	.stop = line_stop,
+	.show = line_show,
+};
+
+static void free_report(struct kprof_report *report)
+{
+	kprof_arena_free(&report->arena);
+	kvfree(report);
+}
+
+static int build(struct kprof_report *report, struct kprof_profile *profile)
+{
+	struct kprof_facts *facts = &report->snapshot.facts;
+	char *options;
+
+	kprof_facts_read(facts, profile);
+	options = kprof_arena_alloc(&report->arena, strlen(facts->spec.options) + 1, 1);
+	if (!options)
+		return report->arena.error;
+	facts->spec.options = memcpy(options, facts->spec.options, strlen(facts->spec.options));
+	if (!report->type->facts_only &&
+	    !kprof_snapshot_take(&report->snapshot, &report->arena, profile))
+		report->type->build(report);
+	return report->arena.error;
+}
+
+/* @profile may be NULL. The open report does not refer to it. */
+int kprof_report_open(struct file *file, const struct kprof_report_type *type,
+		      struct kprof_profile *profile, const struct kprof_view *view)
+{
+	struct kprof_report *report = kvzalloc(sizeof(*report), GFP_KERNEL_ACCOUNT);
+	int error;
+
+	if (!report)
+		return -ENOMEM;
+	report->type = type;
+	report->view = *view;
+	error = build(report, profile) ?: seq_open(file, &line_operations);
+	if (error)
+		free_report(report);
+	else
+		((struct seq_file *)file->private_data)->private = report;
+	return error;
+}
+
+int kprof_report_release(struct inode *inode, struct file *file)
+{
+	free_report(((struct seq_file *)file->private_data)->private);
+	return seq_release(inode, file);
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* An open report: worked out whole at open, and printed line by line as it is read. */
+#ifndef KPROF_REPORT_REPORT_H
+#define KPROF_REPORT_REPORT_H
+
+#include <linux/seq_file.h>
+
+#include "snapshot.h"
+
+/* Shares are in these parts of the whole. */
+#define KPROF_WHOLE 1000000
+
+/* What the view command has set. */
+struct kprof_view {
+	char root[KSYM_NAME_LEN + MODULE_NAME_LEN]; /* empty for all */
+	u64 threshold;
+};
+
+struct kprof_report {
+	const struct kprof_report_type *type;
+	struct kprof_arena arena;
+	struct kprof_snapshot snapshot;
+	struct kprof_view view;
+	size_t lines;
+	void *data; /* the type's own */
+};
+
+struct kprof_report_type {
+	bool facts_only;
+	void (*build)(struct kprof_report *report); /* failure shows in the arena */
+	void (*show_head)(struct seq_file *seq, struct kprof_report *report);
+	void (*show_line)(struct seq_file *seq, struct kprof_report *report, size_t line);
+};
+
+extern const struct kprof_report_type kprof_status_report, kprof_procs_report, kprof_modules_report,
+	kprof_detail_report, kprof_stacks_report, kprof_tree_report, kprof_recording_report;
+
+int kprof_report_open(struct file *file, const struct kprof_report_type *type,
+		      struct kprof_profile *profile, const struct kprof_view *view);
+int kprof_report_release(struct inode *inode, struct file *file);
+
+#endif

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A hash table that only grows, for any context. An entry is a key of whole words, then a value.
+ * It is filled in, then pushed on its chain with cmpxchg; its key and link never change after
+ * that, so readers need no lock and no retry. Keys are compared whole.
+ */
+#ifndef KPROF_STORE_TABLE_H
+#define KPROF_STORE_TABLE_H
+
+#include <linux/hash.h>
+
+#include "pool.h"
+
+struct kprof_entry {
+	struct kprof_entry *next;
+	u32 id; /* from 1, nearly dense */
+	u32 words;
+	u64 key[];
+};
+
+struct kprof_table {
+	struct kprof_entry **heads;
+	unsigned int bits;
+	atomic_t last_id ____cacheline_aligned;
+};
+
+/* A key that has been looked for, and can be added if it was not there. */
+struct kprof_lookup {
+	const u64 *key;
+	unsigned int words;
+	struct kprof_entry **head;
+};
+
+int kprof_table_init(struct kprof_table *table, size_t bytes);
+void kprof_table_destroy(struct kprof_table *table);
+size_t kprof_table_bytes(const struct kprof_table *table);
+struct kprof_entry *kprof_table_next(const struct kprof_table *table, struct kprof_entry *entry,
+				     size_t *head);
+
+struct kprof_entry *kprof_entry_new(const struct kprof_lookup *lookup, size_t value_size,
+				    struct kprof_pool *pool, unsigned long ceiling);
+struct kprof_entry *kprof_table_add(struct kprof_table *table, const struct kprof_lookup *lookup,
+				    struct kprof_entry *entry);
+
+/* Process context. Entries that are added meanwhile may be missed. @head is a size_t. */
+#define kprof_table_for_each(table, entry, head) \
+	for (head = 0, entry = NULL; (entry = kprof_table_next(table, entry, &head));)
+
+static inline void *kprof_entry_value(struct kprof_entry *entry)
+{
+	return entry->key + entry->words;
+}
+
+static __always_inline struct kprof_entry *kprof_chain_find(struct kprof_entry *entry,
+							    const u64 *key, unsigned int words)
+{
+	for (; entry; entry = entry->next) {
+		unsigned long i = words;
+
+		if (entry->words != words)
+			continue;
+		while (entry->key[i - 1] == key[i - 1])
+			if (!--i)
+				return entry;
+	}
+	return NULL;
+}
+
+static __always_inline struct kprof_entry *kprof_table_find(const struct kprof_table *table,
+							    struct kprof_lookup *lookup,
+							    const u64 *key, unsigned int words)
+{
+	unsigned long i = words;
+	u64 hash = 0;
+
+	do
+		hash = (hash + key[i - 1]) * GOLDEN_RATIO_64;
+	while (--i);
+	*lookup = (struct kprof_lookup){ key, words, table->heads + (hash >> (64 - table->bits)) };
+	/* Pairs with the cmpxchg in kprof_table_add(), for every entry on the chain. */
+	return kprof_chain_find(smp_load_acquire(lookup->head), key, words);
+}
+
+#endif

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Replays cached rules, and keeps a struct unwind_state just as the kernel's unwinder would have
+ * it. So whatever is not plain, be it a change of stack, generated code or a tracer's hook, costs
+ * one step of the kernel's unwinder, and the replay goes on after it.
+ *
+ * The state always describes a frame that has not been added yet.
+ */
+#include <linux/sched/task_stack.h>
+#include <asm/unwind.h>
+
+#include "cached.h"
+#include "rules.h"
+
+/* Learnt from the kernel's unwinder: the kernel does not export it. */
+static DEFINE_PER_CPU(struct stack_info, irq_stack);
+
+static __always_inline unsigned long read_stack(unsigned long address)
+{
+	return READ_ONCE_NOCHECK(*(unsigned long *)address);
+}
+
+static __always_inline bool stack_holds(const struct stack_info *stack, unsigned long address)
+{
+	return address >= (unsigned long)stack->begin && address < (unsigned long)stack->end;
+}
+
+/* The replay reads only between sp and this. */
+static __always_inline unsigned long stack_limit(const struct unwind_state *state)
+{
+	return stack_holds(&state->stack_info, state->sp) ? (unsigned long)state->stack_info.end :
+							    0;
+}
+
+static __always_inline void start_state(struct unwind_state *state, struct pt_regs *regs)
+{
+	unsigned long *base = task_stack_page(current);
+
+	*state = (struct unwind_state){
+		.stack_info = { STACK_TYPE_TASK, base, base + THREAD_SIZE / sizeof(*base) },
+		.task = current,
+		.signal = true,
+		.full_regs = true,
+		.regs = regs,
+		.ip = regs->ip,
+		.sp = regs->sp,
+		.bp = regs->bp,
+	};
+	if (unlikely(!stack_holds(&state->stack_info, regs->sp))) {
+		state->stack_info = *this_cpu_ptr(&irq_stack);
+		/* A type that x86-64 does not use, so that the kernel looks the stack up. */
+		if (!state->stack_info.type || !stack_holds(&state->stack_info, regs->sp))
+			state->stack_info = (struct stack_info){ STACK_TYPE_SOFTIRQ };
+	}
+	state->stack_mask = BIT(state->stack_info.type);
+}
+
+static bool step_by_kernel(struct unwind_state *state)
+{
+	struct stack_info *known = this_cpu_ptr(&irq_stack);
+
+	if (!unwind_next_frame(state))
+		return false;
+	if (state->stack_info.type == STACK_TYPE_IRQ && !known->type) {
+		known->begin = state->stack_info.begin;
+		known->end = state->stack_info.end;
+		barrier(); /* for an NMI */
+		known->type = STACK_TYPE_IRQ;
+	}
+	return true;
+}
+
+static __always_inline void returned_to(struct unwind_state *state, unsigned long ip,
+					unsigned long sp, unsigned long bp)
+{
+	state->ip = ip;
+	state->sp = sp;
+	state->bp = bp;
+	state->signal = false;
+	state->regs = NULL;
+	state->prev_regs = NULL;
+}
+
+/* Adds frames for as long as their rules are cached and plain. */
+static __always_inline void replay_plain(struct kprof_walk *walk, struct unwind_state *state)
+{
+	unsigned long address = state->ip - !state->signal, sp = state->sp, bp = state->bp;
+	u32 *out = walk->locs + walk->count, *end = walk->locs + walk->most;
+	unsigned long limit = stack_limit(state);
+	const u64 *rules = kprof_rules;
+
+	do {
+		u64 rule = READ_ONCE(rules[(u16)address]);
+		unsigned long next_sp = sp + ((u32)rule >> __bf_shf(KPROF_RULE_WORDS)) * 8UL;
+
+		if (unlikely(!kprof_rule_is_for(rule, address) || !(rule & KPROF_RULE_PLAIN) ||
+			     next_sp > limit))
+			break;
+		sp = next_sp;
+		if (rule & KPROF_RULE_SAVED_BP)
+			bp = read_stack(sp - 8 - FIELD_GET(KPROF_RULE_SAVED_BP, rule) * 8);
+		address = read_stack(sp - 8) - 1;
+		*out++ = FIELD_GET(KPROF_RULE_LOC, rule);
+	} while (out < end);
+
+	if (sp != state->sp)
+		returned_to(state, address + 1, sp, bp);
+	walk->count = out - walk->locs;
+}
+
+/*
+ * A tracer has replaced the return address. The kernel's unwinder has a rule for a call through a
+ * null pointer, which makes it read that word again and look up the true one.
+ */
+static bool undo_return_hook(struct unwind_state *state)
+{
+	state->ip = 0;
+	state->signal = true;
+	state->sp -= 8;
+	return step_by_kernel(state);
+}
+
+/* Steps into kernel code that an exception interrupted, if it is on the same stack. */
+static bool enter_regs(struct unwind_state *state, struct pt_regs *regs)
+{
+	unsigned long ip = READ_ONCE_NOCHECK(regs->ip), sp = READ_ONCE_NOCHECK(regs->sp);
+
+	if (sp <= state->sp || !stack_holds(&state->stack_info, sp) ||
+	    kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, ip))
+		return false;
+	returned_to(state, ip, sp, READ_ONCE_NOCHECK(regs->bp));
+	state->signal = true;
+	state->full_regs = true;
+	state->regs = regs;
+	return true;
+}
+
+static bool step_by_rule(struct unwind_state *state, u64 rule)
+{
+	unsigned long distance = FIELD_GET(KPROF_RULE_WORDS, rule) * 8, limit = stack_limit(state);
+	unsigned long saved_bp = FIELD_GET(KPROF_RULE_SAVED_BP, rule) * 8, sp = state->sp + distance;
+	struct pt_regs *regs = (struct pt_regs *)sp;
+
+	switch (FIELD_GET(KPROF_RULE_KIND, rule)) {
+	case KPROF_RULE_END:
+		return false;
+	case KPROF_RULE_BY_BP:
+		sp = state->bp + distance;
+		fallthrough;
+	case KPROF_RULE_BY_SP:
+		if (sp > limit || sp < state->sp + 8 + saved_bp)
+			break;
+		returned_to(state, read_stack(sp - 8), sp,
+			    saved_bp ? read_stack(sp - 8 - saved_bp) : state->bp);
+		return true;
+	case KPROF_RULE_REGS:
+		if (sp + sizeof(*regs) > limit)
+			break;
+		if ((long)READ_ONCE_NOCHECK(regs->ip) >= 0)
+			return false; /* user mode */
+		if (enter_regs(state, regs))
+			return true;
+	}
+	return step_by_kernel(state);
+}
+
+/* Adds one frame of any kind, and steps to its caller. Returns whether the walk goes on. */
+static noinline bool add_other(struct kprof_walk *walk, struct unwind_state *state)
+{
+	unsigned long address = state->ip - !state->signal;
+	u64 rule = READ_ONCE(kprof_rules[(u16)address]);
+
+	if (!rule || !kprof_rule_is_for(rule, address)) {
+		/* No rule is kept for the byte before a hook, so that hooks come this way. */
+		bool hook = kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, address + 1);
+
+		if (hook && !state->signal) {
+			if (!undo_return_hook(state))
+				return false;
+			if (state->ip != address + 1)
+				return true;
+		}
+		if (walk->count && !unwind_get_return_address(state))
+			return false;
+		if (hook || !kprof_map_is_lasting(address))
+			return kprof_walk_push(walk, state->ip, state->signal) &&
+			       step_by_kernel(state);
+		rule = kprof_rules_learn(address, kprof_locate(walk->generated, address));
+	}
+	return kprof_walk_push_loc(walk, address, FIELD_GET(KPROF_RULE_LOC, rule)) &&
+	       step_by_rule(state, rule);
+}
+
+void kprof_walk_cached(struct kprof_walk *walk, struct pt_regs *regs)
+{
+	struct unwind_state state;
+
+	/* Both are rare, and end or begin in ways that only the kernel's walk knows. */
+	if (unlikely(walk->context == KPROF_CONTEXT_HARDIRQ || !kprof_regs_are_real(regs))) {
+		kprof_walk_kernel(walk, regs);
+		return;
+	}
+	start_state(&state, regs);
+	walk->count = 0;
+	do
+		replay_plain(walk, &state);
+	while (walk->count < walk->most && add_other(walk, &state));
+}
+
+/*
+ * The unwinder's state is no stable interface. This walks the caller's stack both ways, once
+ * learning and once from the cache, to catch a kernel that has changed its meaning.
+ */
+bool kprof_walk_cached_works(struct kprof_generated *generated)
+{
+	u32 ours[32], theirs[ARRAY_SIZE(ours)];
+	struct kprof_walk walk = { generated, KPROF_CONTEXT_TASK, ARRAY_SIZE(ours) };
+	struct pt_regs regs = { .cs = __KERNEL_CS, .flags = X86_EFLAGS_FIXED };
+	unsigned int count, round;
+	bool same = true;
+
+	preempt_disable();
+	asm volatile("lea (%%rip), %0; mov %%rsp, %1; mov %%rbp, %2"
+		     : "=a"(regs.ip), "=c"(regs.sp), "=d"(regs.bp), ASM_CALL_CONSTRAINT);
+	walk.locs = theirs;
+	kprof_walk_kernel(&walk, &regs);
+	count = walk.count;
+	walk.locs = ours;
+	for (round = 0; round < 2; round++) {
+		kprof_walk_cached(&walk, &regs);
+		same &= walk.count == count && !memcmp(ours, theirs, count * sizeof(*ours));
+	}
+	preempt_enable();
+	return same && count > 2;
+}

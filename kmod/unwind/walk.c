@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Walks by the kernel's own unwinder. */
+#include <linux/stacktrace.h>
+#ifdef CONFIG_X86
+#include <asm/unwind.h>
+#endif
+
+#include "walk.h"
+
+/*
+ * Adds a frame; @exact is for an interrupted instruction, as opposed to a return address.
+ * Returns whether the walk goes on.
+ */
+bool kprof_walk_push(struct kprof_walk *walk, unsigned long address, bool exact)
+{
+	if (exact && walk->count && walk->context == KPROF_CONTEXT_HARDIRQ)
+		return false;
+	address -= !exact;
+	return kprof_walk_push_loc(walk, address, kprof_locate(walk->generated, address));
+}
+
+/* A function that has not stored its frame record has its caller only in the link register. */
+static bool push_link_register(struct kprof_walk *walk, struct pt_regs *regs, unsigned long caller)
+{
+#ifdef CONFIG_ARM64
+	unsigned long link = ptrauth_strip_kernel_insn_pac(regs->regs[30]);
+
+	if (link != caller && kprof_map_locate(link - 1) &&
+	    !kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, link)) {
+		walk->link_register = true;
+		return kprof_walk_push(walk, link, false);
+	}
+#endif
+	return true;
+}
+
+/* Most architectures can only walk from here, so our own frames come first and are skipped. */
+static void walk_from_here(struct kprof_walk *walk, struct pt_regs *regs)
+{
+	unsigned long *addresses = walk->addresses, pc = instruction_pointer(regs);
+	unsigned int count, i = 0;
+
+	count = stack_trace_save(addresses, walk->most + KPROF_WALK_OWN_FRAMES, 0);
+	while (i < count && addresses[i] != pc)
+		i++;
+	walk->lost = i == count;
+	if (!kprof_walk_push(walk, pc, kprof_regs_are_real(regs)) || ++i >= count ||
+	    !push_link_register(walk, regs, addresses[i]))
+		return;
+	while (i < count &&
+	       kprof_walk_push(walk, addresses[i],
+			       kprof_is_landmark(KPROF_LANDMARK_EXCEPTION, addresses[i - 1] - 1)))
+		i++;
+}
+
+#if defined(CONFIG_X86) && !defined(CONFIG_UNWINDER_GUESS)
+static void walk_from_regs(struct kprof_walk *walk, struct pt_regs *regs)
+{
+	struct unwind_state state;
+	unsigned long address;
+
+	if (!kprof_walk_push(walk, regs->ip, true))
+		return;
+	for (unwind_start(&state, current, regs, NULL); !unwind_done(&state);
+	     unwind_next_frame(&state)) {
+#ifdef CONFIG_UNWINDER_ORC
+		bool exact = state.signal;
+#else
+		bool exact = state.regs;
+#endif
+
+		address = unwind_get_return_address(&state);
+		if (!address || !kprof_walk_push(walk, address, exact))
+			break;
+	}
+}
+#else
+#define walk_from_regs walk_from_here
+#endif
+
+void kprof_walk_kernel(struct kprof_walk *walk, struct pt_regs *regs)
+{
+	walk->count = 0;
+	if (kprof_regs_are_real(regs))
+		walk_from_regs(walk, regs);
+	else
+		walk_from_here(walk, regs);
+}

@@ -1,0 +1,137 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2154
+
+load ../helpers
+
+DEEP='vfs_write;proc_reg_write;run_work \[kpwork\];work_deep \[kpwork\](;deep_step \[kpwork\])'
+
+named() {
+	(
+		printf '%s' "$1" >"/proc/$BASHPID/comm"
+		"${@:2}"
+	)
+}
+
+# mawk has no {n} in its patterns.
+steps() {
+	printf ';deep_step \\[kpwork\\]%.0s' $(seq "$1")
+}
+
+@test "a known stack comes out whole, under its task, by either walk" {
+	for unwind in auto kernel; do
+		profile "unwind=$unwind" named climber work deep 200 5
+		near "$(stacks "^climber;(entry_SYSCALL_64|el0t_64_sync).*;work_deep \[kpwork\]$(steps 5);deep_bottom \[kpwork\]$")" 200 1 2
+		holds "$(stacks "$DEEP") > 0"
+		totals_agree
+	done
+}
+
+# bats test_tags=x86
+@test "the cached walk is the default, and passes its test at the start" {
+	profile stacks work deep 10 1
+	[[ ${fact[unwinder]} == cached ]]
+}
+
+@test "a function without a frame keeps its caller" {
+	profile stacks work leaf 200
+	near "$(stacks 'run_work \[kpwork\];work_leaf \[kpwork\];straddle_hot \[kpwork\]$')" 200 2 2
+}
+
+@test "the tick and perf events take stacks too" {
+	profile 'event=tick stacks' work deep 400 2
+	near "$(stacks "$DEEP.*deep_bottom")" $((fact[hz] * 4 / 10)) 2 2
+	profile 'event=page-faults period=1 stacks' eval 'dd if=/dev/zero of=/dev/null bs=4M count=1 status=none'
+	holds "$(stacks '^dd;.*vfs_read;.*read_zero') >= 2"
+	profile 'event=context-switches period=1 stacks' sleep 0.1
+	holds "$(stacks '^sleep;.*do_nanosleep;schedule') >= 1"
+}
+
+@test "a stack cut at depth= is marked, and one that just fits is not" {
+	profile depth=8 named climber work deep 100 20
+	near "$(stacks "^climber;\[truncated\]$(steps 7);deep_bottom \[kpwork\]$")" 100 1 2
+	holds 'fact[truncated] >= 98'
+	profile stacks work deep 50 3
+	frames=$(awk -F';' 'NR == 1 { print NF - 1 }' $K/showstacks)
+	profile "depth=$frames" work deep 50 3
+	holds "$(stacks 'truncated.*deep_bottom') == 0"
+	profile "depth=$((frames - 1))" work deep 50 3
+	holds "$(stacks 'truncated.*deep_bottom') >= 48"
+	profile depth=1000 work deep 50 250
+	near "$(stacks ";work_deep \[kpwork\]$(steps 1)+.*deep_bottom")" 50 1 2
+	holds 'fact[truncated] == 0'
+}
+
+@test "interrupt work has its own root, and not the interrupted task's frames" {
+	ctl start stacks
+	work softirq 600 30 &
+	work deep 500 2
+	wait
+	ctl stop
+	share "$(stacks '^\[softirq\];(handle_softirqs|__do_softirq);.*soft_burst \[kpwork\]$')" 30 600
+	holds "$(stacks 'soft_burst') == $(stacks '^\[softirq\];.*soft_burst')" "$(stacks 'softirq.*deep_') == 0"
+}
+
+@test "[blind] is a leaf on the code that let the timer in" {
+	profile stacks work irqoff 400 20000
+	near "$(stacks 'work_irqoff \[kpwork\];with_irqs_off \[kpwork\];.*\[blind\]$')" 190 3
+}
+
+@test "a task's name stays one frame" {
+	ctl start stacks
+	for name in 'a;b' 'job 12' $'new\nline' '[softirq]' $'\e<&"\\\xff'; do
+		named "$name" work deep 30 1
+	done
+	ctl stop
+	for root in 'a\\x3bb' 'job 12' 'new\\x0aline' '\\x5bsoftirq\]' '\\x1b<&"\\x5c\\xff'; do
+		near "$(stacks "^$root;(entry_SYSCALL_64|el0t_64_sync).*deep_bottom")" 30 1 2
+	done
+	totals_agree
+}
+
+@test "showtree has inclusive and exclusive weight, a root and a threshold" {
+	profile stacks eval 'work split 1000; work deep 100 3'
+	tree() { awk -v name="$1" '$5 == name { print $'"$2"' }' $K/showtree; }
+	holds "$(tree kpwork.split_60 1) >= ${weight[kpwork.split_60]}" \
+		"$(tree kpwork.split_60 3) == ${weight[kpwork.split_60]}" \
+		"$(tree kpwork.work_split 1) == $(stacks work_split)"
+	[[ $(awk '/kpwork.split_/ { printf "%s ", $5 }' $K/showtree) == 'kpwork.split_60 kpwork.split_30 kpwork.split_10 ' ]]
+
+	for root in work_split kpwork.work_split kpwork:work_split 'work_split [kpwork]'; do
+		ctl "view root=$root threshold=20%"
+		grep -qE '^# vmlinux\..*;kpwork.run_work;kpwork.work_split$' $K/showtree
+		grep -qE '^ +[0-9]+ 100\.0% +[0-9]+ +[0-9.]+% kpwork.work_split$' $K/showtree
+		[[ $(awk '$2 ~ /%$/ && $1 > 0 { printf "%s ", $5 }' $K/showtree) == *'kpwork.work_split kpwork.split_60 kpwork.split_30 ' ]]
+	done
+	ctl view root=deep_step
+	[[ $(grep -c '^# vmlinux' $K/showtree) == 1 && $(grep -c '% *kpwork.deep_step$' $K/showtree) == 3 ]]
+	ctl view root=nothing_of_the_kind
+	grep -q "^# no stack has 'nothing_of_the_kind'" $K/showtree
+}
+
+@test "when memory runs out, flat counts stay exact and a late dominant stack survives" {
+	ctl start stacks hz=20000 memory=256K
+	named early work deep 50 1
+	named left work paths 400 14
+	named late work deep 200 2
+	named other work deep 50 1
+	ctl stop
+	totals_agree
+	holds 'fact[dropped] > 3000' 'fact[memory_bytes] <= 256 << 10' "$(stacks '^\[dropped\]$') == fact[dropped]" \
+		"$(rows dropped) == 0"
+	near "${weight[kpwork.deep_bottom]}" 6000 1 4
+	near "$(rows path_)" 8000 2
+	holds "$(stacks "work_deep \[kpwork\]$(steps 1);deep_bottom") > 1900" \
+		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 1000" \
+		"$(stacks '^(early|late|other);.*path_') + $(stacks '^left;.*deep_') == 0"
+}
+
+@test "thousands of short tasks lose labels, not stacks" {
+	profile 'stacks hz=20000 memory=6M' workload forks 3000
+	holds 'fact[unlabelled] > 0' 'fact[dropped] == 0' "$(stacks '^workload;') > fact[samples] * 8 / 10"
+}
+
+@test "many distinct stacks are all kept while the kernel hogs the CPU" {
+	profile 'stacks hz=20000' work paths 500 14
+	holds 'fact[dropped] == 0' "$(grep -c path_end $K/showstacks) > 5000"
+}

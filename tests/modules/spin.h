@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Burns time inside the calling function. */
+#ifndef SPIN_H
+#define SPIN_H
+
+#include <linux/ktime.h>
+#include <linux/minmax.h>
+
+/* Keeps a function whole, and under its own name. */
+#define known noinline __attribute__((__noipa__))
+
+/* On the counted clock, each round takes 64 ns. Emulators run no-ops fast. */
+static __always_inline void spin_rounds(unsigned long rounds)
+{
+#ifdef CONFIG_ARM64
+	asm volatile("1: .rept 62; nop; .endr; subs %0, %0, 1; b.ne 1b" : "+r"(rounds) : : "cc");
+#else
+	asm volatile("1: .rept 62; nop; .endr; dec %0; jnz 1b" : "+r"(rounds) : : "cc");
+#endif
+}
+
+static __always_inline void spin_until(ktime_t end)
+{
+	s64 left;
+
+	while ((left = end - ktime_get()) > 0)
+		spin_rounds(min_t(s64, left, 50 * NSEC_PER_USEC) / 64 + 1);
+}
+
+static __always_inline void spin_us(u64 us)
+{
+	spin_until(ktime_get() + us * NSEC_PER_USEC);
+}
+
+#endif

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * bpf-spin NAME MILLISECONDS [helper]
+ * Loads a BPF program of that name, keeps it running for that long, and unloads it. With "helper",
+ * the program spends most of its time in a kernel function that it calls.
+ */
+#include <err.h>
+#include <linux/bpf.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#define BODY 400
+
+static double now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
+
+static int load(const char *name, int with_helper)
+{
+	const struct bpf_insn call = { .code = BPF_JMP | BPF_CALL, .imm = BPF_FUNC_ktime_get_ns };
+	const struct bpf_insn add = { .code = BPF_ALU64 | BPF_ADD | BPF_K, .imm = 1 };
+	struct bpf_insn program[BODY + 2] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K } };
+	union bpf_attr attr = {
+		.prog_type = BPF_PROG_TYPE_SOCKET_FILTER,
+		.insn_cnt = BODY + 2,
+		.insns = (uintptr_t)program,
+		.license = (uintptr_t)"GPL",
+	};
+
+	for (int i = 1; i <= BODY; i++)
+		program[i] = with_helper ? call : add;
+	program[BODY + 1].code = BPF_JMP | BPF_EXIT;
+	snprintf(attr.prog_name, sizeof(attr.prog_name), "%s", name);
+	return syscall(SYS_bpf, BPF_PROG_LOAD, &attr, sizeof(attr));
+}
+
+int main(int argc, char **argv)
+{
+	char packet[64] = { 0 };
+	int program;
+	double end;
+
+	if (argc < 3)
+		errx(2, "usage: bpf-spin NAME MILLISECONDS [helper]");
+	program = load(argv[1], argc > 3);
+	if (program < 0)
+		err(1, "load");
+	for (end = now_ms() + atoi(argv[2]); now_ms() < end;) {
+		static union bpf_attr attr;
+
+		attr.test.prog_fd = program;
+		attr.test.data_in = (uintptr_t)packet;
+		attr.test.data_size_in = sizeof(packet);
+		attr.test.data_size_out = 0;
+		attr.test.repeat = argc > 3 ? 20 : 1000;
+		if (syscall(SYS_bpf, BPF_PROG_TEST_RUN, &attr, sizeof(attr)))
+			err(1, "run");
+	}
+	return 0;
+}

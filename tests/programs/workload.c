@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * workload KIND COUNT
+ * Does a fixed amount of ordinary work, and prints how many nanoseconds it took.
+ *   mixed    rounds of file, memory, pipe, loopback and /proc work
+ *   faults   touches exactly so many new pages
+ *   forks    short-lived processes, each of which does a little in the kernel
+ *   user     millions of rounds in user mode
+ *   threads  two threads, "first" and "second", wait for a line of input and then each spin in
+ *            the kernel for so many milliseconds; their tids are printed first
+ */
+#include <arpa/inet.h>
+#include <err.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static char buffer[16384];
+
+static long check(long result)
+{
+	if (result < 0)
+		err(1, "workload");
+	return result;
+}
+
+static void faults(long pages)
+{
+	size_t size = pages * getpagesize();
+	char *memory = mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	check(memory == MAP_FAILED ? -1 : 0);
+	madvise(memory, size, MADV_NOHUGEPAGE);
+	for (size_t at = 0; at < size; at += getpagesize())
+		memory[at] = 1;
+	munmap(memory, size);
+}
+
+static void file_round(const char *path)
+{
+	int file = check(open(path, O_RDWR | O_CREAT, 0600));
+	struct stat status;
+
+	check(write(file, buffer, sizeof(buffer)));
+	check(pread(file, buffer, sizeof(buffer), 0));
+	check(stat(path, &status));
+	close(file);
+	check(unlink(path));
+}
+
+static void proc_round(void)
+{
+	int file = check(open("/proc/self/status", O_RDONLY));
+
+	check(read(file, buffer, sizeof(buffer)));
+	close(file);
+}
+
+static void tcp_pair(int pair[2])
+{
+	struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) }, { 0 } };
+	int listener = check(socket(AF_INET, SOCK_STREAM, 0));
+	socklen_t size = sizeof(address);
+
+	check(bind(listener, (void *)&address, size));
+	check(listen(listener, 1));
+	check(getsockname(listener, (void *)&address, &size));
+	pair[1] = check(socket(AF_INET, SOCK_STREAM, 0));
+	check(connect(pair[1], (void *)&address, size));
+	pair[0] = check(accept(listener, NULL, NULL));
+}
+
+static void pass_through(int pair[2])
+{
+	check(write(pair[1], buffer, 1000));
+	check(read(pair[0], buffer, 1000));
+}
+
+static void mixed(long rounds)
+{
+	int pipes[2], sockets[2];
+	char path[64];
+
+	snprintf(path, sizeof(path), "/tmp/workload.%d", getpid());
+	check(pipe(pipes));
+	tcp_pair(sockets);
+	while (rounds--) {
+		file_round(path);
+		faults(8);
+		proc_round();
+		for (int i = 0; i < 4; i++) {
+			pass_through(pipes);
+			pass_through(sockets);
+		}
+	}
+}
+
+static void forks(long count)
+{
+	while (count--) {
+		if (!check(fork())) {
+			proc_round();
+			_exit(0);
+		}
+		wait(NULL);
+	}
+}
+
+static void user(long millions)
+{
+	for (volatile long i = 0; i < millions * 1000000; i++)
+		;
+}
+
+static pthread_barrier_t barrier;
+static long thread_ms;
+
+static void *thread(void *name)
+{
+	int file = check(open("/proc/kpwork", O_WRONLY));
+
+	prctl(PR_SET_NAME, name);
+	printf("%s %d\n", (char *)name, gettid());
+	fflush(stdout);
+	pthread_barrier_wait(&barrier);
+	/* One after the other, so that neither spends its time waiting for the CPU. */
+	if (!strcmp(name, "second"))
+		pthread_barrier_wait(&barrier);
+	check(dprintf(file, "deep %ld 1", thread_ms));
+	if (!strcmp(name, "first"))
+		pthread_barrier_wait(&barrier);
+	return NULL;
+}
+
+static void threads(long milliseconds)
+{
+	pthread_t first, second;
+
+	thread_ms = milliseconds;
+	pthread_barrier_init(&barrier, NULL, 3);
+	pthread_create(&first, NULL, thread, "first");
+	pthread_create(&second, NULL, thread, "second");
+	getchar();
+	pthread_barrier_wait(&barrier);
+	pthread_barrier_wait(&barrier);
+	pthread_join(first, NULL);
+	pthread_join(second, NULL);
+}
+
+static long long now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+int main(int argc, char **argv)
+{
+	static const struct {
+		const char *name;
+		void (*run)(long count);
+	} kinds[] = {
+		{ "mixed", mixed }, { "faults", faults },   { "forks", forks },
+		{ "user", user },   { "threads", threads },
+	};
+
+	for (size_t i = 0; argc == 3 && i < sizeof(kinds) / sizeof(kinds[0]); i++) {
+		long long begin = now_ns();
+
+		if (strcmp(argv[1], kinds[i].name))
+			continue;
+		kinds[i].run(atol(argv[2]));
+		printf("%lld\n", now_ns() - begin);
+		return 0;
+	}
+	errx(2, "usage: workload mixed|faults|forks|user|threads COUNT");
+}
