@@ -92,8 +92,9 @@ setup_file() {
 }
 
 @test "report: losses come with the option that reduces them" {
-	record lossy 'fact dropped 7' 'fact truncated 2' '[dropped];a 7' 'b 93'
+	record lossy 'fact dropped 7' 'fact truncated 2' 'fact achieved_hz 400' '[dropped];a 7' 'b 93'
 	run -0 kprof report lossy
+	has "$output" 'at 1000 Hz (400 achieved)'
 	has "$output" '# 7 samples found no room and stand under [dropped]; raise memory='
 	has "$output" 'raise depth='
 }

@@ -56,6 +56,7 @@ void print_heading(FILE *out, const struct profile *profile)
 	uint64_t elapsed = profile_number(profile, "elapsed_ns");
 	uint64_t recordings = profile_number(profile, "recordings");
 	uint64_t hz = profile_number(profile, "hz");
+	uint64_t achieved = profile_number(profile, "achieved_hz");
 	struct strings notes;
 
 	fprintf(out, "%" PRIu64 " %s", profile->weight, profile_unit(profile));
@@ -66,6 +67,8 @@ void print_heading(FILE *out, const struct profile *profile)
 		fprintf(out, " from %" PRIu64 " observations", profile->count);
 	if (hz)
 		fprintf(out, " at %" PRIu64 " Hz", hz);
+	if (achieved && achieved < 0.95 * hz)
+		fprintf(out, " (%" PRIu64 " achieved)", achieved);
 	if (elapsed)
 		fprintf(out, " over %s", format_amount(elapsed, "ns").text);
 	if (recordings)

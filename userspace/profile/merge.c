@@ -23,9 +23,10 @@ static const struct {
 	const char *key;
 	enum rule rule;
 } rules[] = {
-	{ "begin_ns", LEAST },	   { "end_ns", MOST },	     { "stacks", MOST },
-	{ "memory_bytes", MOST },  { "shared_bytes", MOST }, { "hz", COMMON },
-	{ "achieved_hz", COMMON },
+	{ "begin_ns", LEAST }, /* the span of all */
+	{ "end_ns", MOST },	  { "stacks", MOST }, /* whether any has them */
+	{ "memory_bytes", MOST }, { "memory_limit", MOST },  { "shared_bytes", MOST },
+	{ "hz", COMMON },	  { "achieved_hz", COMMON },
 };
 
 static uint64_t merge_numbers(const char *key, uint64_t a, uint64_t b)

@@ -15,7 +15,7 @@ struct code_symbol {
 };
 
 /* debuginfo.c does the searching, and checks what it finds. */
-static int find_nothing(Dwfl_Module *module __always_unused, void **data __always_unused,
+static int find_nothing(struct Dwfl_Module *module __always_unused, void **data __always_unused,
 			const char *name __always_unused, Dwarf_Addr base __always_unused,
 			const char *file __always_unused, const char *link __always_unused,
 			GElf_Word crc __always_unused, char **found __always_unused)
