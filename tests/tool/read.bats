@@ -22,6 +22,16 @@ damaged() {
 	is "$(weight crafted -p 7 -t 8 -C 4 --cgroup a --context task)" 300
 }
 
+@test "read: the rows of the module's own recordings add up to its counters" {
+	for sample in "$top"/tests/samples/*.kprof; do
+		kprof report "$sample" --json >report
+		jq -e '.weight > 0 and .weight == .facts.weight and .count == .facts.taken and
+			([.rows[].self.weight] | add) == .weight' report
+		kprof merge "$sample" "$sample" -o copy.kprof
+		is "$(folded copy.kprof)" "$(folded "$sample")"
+	done
+}
+
 @test "read: unknown chunks and fields are skipped" {
 	craft 'recording(chunk(99, b"\xff" * 50), table(ROWS, [0, 1, 5] + [0] * 5 + [9] * 56))'
 	is "$(folded crafted)" 'outer [mod] 5'

@@ -146,10 +146,14 @@ has_driver_lines() {
 @test "annotate: a flat profile's bucket goes to the instruction that starts in it" {
 	call=$(($(place x86_64 inlined) - 1))
 	((call % 4))
-	record profile.kprof 'fact options hz=1000 divisor=4' \
+	record profile.kprof 'fact options event=cpu' \
 		"build my_drv $(build_id "$built/x86_64/my-drv.ko")" "work+$((call & ~3)) [my_drv] 9"
 	refused 0 'rounded to 4 bytes' kprof annotate work --debug-info "$built"
 	has "$(grep 100.0%'  ' <<<"$output")" probe_inlined
+
+	record profile.kprof 'fact options event=cpu divisor=1' \
+		"build my_drv $(build_id "$built/x86_64/my-drv.ko")" "work+$call [my_drv] 9"
+	is "$(kprof annotate work --debug-info "$built" 2>&1 >/dev/null)" ''
 }
 
 @test "annotate: makes do with code alone or lines alone, and finds moved source" {

@@ -4,6 +4,9 @@
 
 #include "profile/profile.h"
 
+/* The module leaves defaults out of the "options" fact. */
+#define DEFAULT_DIVISOR 4
+
 static struct fact *find_fact(const struct profile *profile, const char *key)
 {
 	for (uint32_t i = 1; i < profile->facts.end; i++)
@@ -78,7 +81,7 @@ unsigned int profile_bucket_size(const struct profile *profile)
 {
 	const char *option = strstr(profile_text(profile, "options"), "divisor=");
 
-	if (!option || profile_number(profile, "stacks"))
+	if (profile_number(profile, "stacks"))
 		return 1;
-	return strtoul(option + strlen("divisor="), NULL, 10) ?: 1;
+	return option ? strtoul(option + strlen("divisor="), NULL, 10) : DEFAULT_DIVISOR;
 }

@@ -11,7 +11,7 @@
 
 #define GZIP_FIRST_BYTE 0x1f
 
-/* Real recordings shrink to about a third. */
+/* Real recordings shrink by less than half. */
 #define GZIP_RATIO_MAX 100
 #define GZIP_RATIO_FROM (8 << 20)
 
