@@ -24,9 +24,9 @@ damaged() {
 
 @test "read: the rows of the module's own recordings add up to its counters" {
 	for sample in "$top"/tests/samples/*.kprof; do
-		kprof report "$sample" --json >report
+		kprof report "$sample" --json >out.json
 		jq -e '.weight > 0 and .weight == .facts.weight and .count == .facts.taken and
-			([.rows[].self.weight] | add) == .weight' report
+			([.rows[].self.weight] | add) == .weight' out.json
 		kprof merge "$sample" "$sample" -o copy.kprof
 		is "$(folded copy.kprof)" "$(folded "$sample")"
 	done
