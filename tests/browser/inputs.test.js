@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 import assert from 'node:assert/strict';
-import { record } from './tool.js';
+import { record, reportOf } from './tool.js';
 import { pageTest, profile } from './viewer.js';
 
 pageTest('names stay one frame of plain text', [profile('hostile')], async (viewer, page) => {
@@ -34,7 +34,7 @@ pageTest('a flat profile opens as a table, and graphs by module', [profile('flat
 	async (viewer, page) => {
 		assert.deepEqual(await viewer.table(), [
 			['50.0%', '500', 'checksum', 'mydrv'], ['30.0%', '300', 'copy', 'vmlinux'],
-			['10.0%', '100', 'probe', 'mydrv'], ['10.0%', '100', '[user]', ''],
+			['10.0%', '100', '[user]', ''], ['10.0%', '100', 'probe', 'mydrv'],
 		]);
 		await viewer.press('ArrowDown');
 		assert.equal(await page.locator('details, [aria-label=Callers]').count(), 0);
@@ -56,3 +56,26 @@ pageTest('weights beyond 32 bits keep their value and unit',
 	async viewer => {
 		assert.equal((await viewer.tooltip(2, 0.5))[1], '75.0%, 6,000,000,000,001 events');
 	});
+
+function testAgainstReport(title, recording) {
+	pageTest(`it agrees with kprof report: ${title}`, [recording], async (viewer, page) => {
+		const { rows } = reportOf(recording);
+		const number = text => Number(text.replaceAll(',', ''));
+
+		await viewer.press('2');
+		while (await page.locator('#more-rows').isVisible())
+			await page.locator('#more-rows').click();
+
+		const shown = (await viewer.table()).map(cells => {
+			const name = [cells.at(-1), cells.at(-2)].filter(Boolean).join('.');
+
+			return `${name} ${number(cells[1])} ${number(cells.at(-3))}`;
+		});
+
+		assert.ok(rows.length > 10);
+		assert.deepEqual(shown.sort(), rows.map(({ name, self, total = self }) =>
+			`${name} ${self.weight} ${total.weight}`).sort());
+	});
+}
+
+testAgainstReport('random stacks', record('', '--synthetic', '100'));

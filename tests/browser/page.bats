@@ -16,7 +16,7 @@ in_browser() {
 	in_browser tables
 }
 
-@test "page: hostile names, flat and empty profiles" {
+@test "page: hostile names, flat and empty profiles, agreement with kprof report" {
 	in_browser inputs
 }
 

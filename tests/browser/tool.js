@@ -14,8 +14,9 @@ export function record(text, ...options) {
 	return execFileSync(mkrecording, options, { input: text, maxBuffer: Infinity });
 }
 
-export function runKprof(...words) {
-	return execFileSync(kprof, words, { encoding: 'utf8' });
+export function reportOf(recording) {
+	return JSON.parse(execFileSync(kprof, ['report', '--json', '-'],
+		{ input: recording, maxBuffer: Infinity }));
 }
 
 /** Returns the path of the page of one recording, or of the difference between two. */
@@ -25,6 +26,6 @@ export function exportPage(stem, ...recordings) {
 		return `${stem}.${index}.kprof`;
 	});
 
-	runKprof(files.length > 1 ? 'diff' : 'export', '-o', `${stem}.html`, ...files);
+	execFileSync(kprof, [files.length > 1 ? 'diff' : 'export', '-o', `${stem}.html`, ...files]);
 	return `${stem}.html`;
 }

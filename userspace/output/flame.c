@@ -9,15 +9,14 @@ struct member {
 	uint32_t name, side, stack;
 };
 
-/* One side's stacks, linked downwards. Only those that a row leads to are in it. */
-struct source {
-	uint32_t *first_child, *next_sibling;
-	uint32_t *name_of_symbol;
+/* Leads downwards from a stack. Only stacks that a row leads to are linked. */
+struct link {
+	uint32_t name, first_child, next_sibling;
 };
 
 struct builder {
 	TABLE(struct member) pending; /* the children of each node on the current path */
-	struct source sources[FLAME_SIDES_MAX];
+	struct link *links[FLAME_SIDES_MAX];
 	struct flame *flame;
 };
 
@@ -95,54 +94,45 @@ static uint32_t add_heading(struct flame *flame, uint32_t module, uint32_t text)
 	return table_intern(&flame->names.table, &(struct flame_name){ module, text, true });
 }
 
-static void link_stacks(struct source *source, struct flame_side *side, bool has_stacks)
+static struct link *link_stacks(struct flame *flame, const struct profile *profile)
 {
-	const struct profile *profile = side->profile;
+	uint32_t *name_of_symbol = xcalloc(profile->symbols.end, sizeof(*name_of_symbol));
+	struct link *links = xcalloc(profile->stacks.end, sizeof(*links));
 	bool *used = profile_used_stacks(profile);
 
-	source->first_child = xcalloc(profile->stacks.end, sizeof(uint32_t));
-	source->next_sibling = xcalloc(profile->stacks.end, sizeof(uint32_t));
-	source->name_of_symbol = xcalloc(profile->symbols.end, sizeof(uint32_t));
-	side->node_of_stack = xcalloc(profile->stacks.end, sizeof(uint32_t));
-
 	for (uint32_t stack = profile->stacks.end - 1; stack; stack--) {
-		uint32_t parent = has_stacks ? profile->stacks.at[stack].parent : 0;
+		uint32_t parent = flame->has_stacks ? profile->stacks.at[stack].parent : 0;
+		uint32_t symbol = stack_symbol(profile, stack);
 
 		if (!used[stack])
 			continue;
-		source->next_sibling[stack] = source->first_child[parent];
-		source->first_child[parent] = stack;
+		if (!name_of_symbol[symbol])
+			name_of_symbol[symbol] = add_name(flame, profile, symbol);
+		links[stack].name = name_of_symbol[symbol];
+		links[stack].next_sibling = links[parent].first_child;
+		links[parent].first_child = stack;
 	}
+	free(name_of_symbol);
 	free(used);
-}
-
-static uint32_t name_of(struct builder *builder, const struct member *member)
-{
-	const struct profile *profile = builder->flame->sides[member->side].profile;
-	uint32_t symbol = stack_symbol(profile, member->stack);
-	uint32_t *name = &builder->sources[member->side].name_of_symbol[symbol];
-
-	if (!*name)
-		*name = add_name(builder->flame, profile, symbol);
-	return *name;
+	return links;
 }
 
 /* A flat profile's stack is a member twice: of its module's heading, then of its function. */
 static void queue_children(struct builder *builder, struct member member)
 {
-	const struct source *source = &builder->sources[member.side];
+	const struct link *links = builder->links[member.side];
 	struct flame *flame = builder->flame;
 
 	if (member.stack && flame->names.at[member.name].is_heading) {
-		member.name = name_of(builder, &member);
+		member.name = links[member.stack].name;
 		table_append(&builder->pending.table, &member);
 		return;
 	}
-	for (member.stack = source->first_child[member.stack]; member.stack;
-	     member.stack = source->next_sibling[member.stack]) {
+	for (member.stack = links[member.stack].first_child; member.stack;
+	     member.stack = links[member.stack].next_sibling) {
 		uint32_t module;
 
-		member.name = name_of(builder, &member);
+		member.name = links[member.stack].name;
 		module = flame->names.at[member.name].module;
 		if (module && !flame->has_stacks)
 			member.name = add_heading(flame, module, flame->modules.at[module].text);
@@ -190,17 +180,17 @@ static void add_nodes(struct flame *flame)
 
 	TABLE_INIT(&builder.pending, 0);
 	for (uint32_t side = 0; side < flame->side_count; side++) {
-		link_stacks(&builder.sources[side], &flame->sides[side], flame->has_stacks);
+		const struct profile *profile = flame->sides[side].profile;
+
+		builder.links[side] = link_stacks(flame, profile);
+		flame->sides[side].node_of_stack = xcalloc(profile->stacks.end, sizeof(uint32_t));
 		table_append(&builder.pending.table, &(struct member){ root, side, 0 });
 	}
 	flame->nodes.at[0].name = root;
 	fill_node(&builder, 0, 1, builder.pending.end);
 
-	for (uint32_t side = 0; side < flame->side_count; side++) {
-		free(builder.sources[side].first_child);
-		free(builder.sources[side].next_sibling);
-		free(builder.sources[side].name_of_symbol);
-	}
+	for (uint32_t side = 0; side < flame->side_count; side++)
+		free(builder.links[side]);
 	table_free(&builder.pending.table);
 }
 

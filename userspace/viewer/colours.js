@@ -10,6 +10,7 @@ const FRAME_INK = '#14161a';
 
 /** The canvas is faster with few colours. */
 const TINTS = 16;
+const MIDDLE_TINT = 0.5;
 
 /** From 0 to 1, so that neighbours differ and a function looks the same everywhere. */
 const tints = data.functions.map(({ name }) => {
@@ -24,7 +25,7 @@ const tints = data.functions.map(({ name }) => {
  * @param {{hue: number, saturation: number}} colour
  * @param {number} tint
  */
-function shade({ hue, saturation }, tint = 0.5) {
+function shade({ hue, saturation }, tint = MIDDLE_TINT) {
 	const turned = hue + 18 * (tint - 0.5);
 
 	return state.dark ? `hsl(${turned} ${0.8 * saturation}% ${58 + 9 * tint}%)` :
@@ -37,9 +38,8 @@ let shades = [];
 watch(['colouring', 'dark'], () => shades = []);
 
 /** @param {number} fn */
-function functionColour(fn) {
+function functionColour(fn, tint = tints[fn]) {
 	const { module } = data.functions[fn];
-	const tint = tints[fn];
 
 	return shades[(module + tint) * TINTS] ??= shade(state.colouring === 'function' && module ?
 		{ hue: 360 * tint, saturation: 60 } : moduleOf(fn), tint);

@@ -55,8 +55,9 @@ function readTable(id, fields) {
 const data = JSON.parse(byId('data', HTMLScriptElement).text);
 const isDiff = data.sides.length > 1;
 const functionCount = data.functions.length;
-/** Every function that is code or a marker. */
-const listedFunctions = [...data.functions.keys()].filter(fn => !isHeading(fn));
+/** Every function that is code or a marker, in the order that settles ties. */
+const listedFunctions = [...data.functions.keys()].filter(fn => !isHeading(fn))
+	.sort((a, b) => nameOf(a) < nameOf(b) ? -1 : 1);
 
 /** By side. Rows with the same labels share an origin; labels[label][origin] is a value. */
 const rowTables = data.sides.map((_, side) => {

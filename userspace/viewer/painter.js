@@ -152,7 +152,7 @@ class Painter {
 		const grey = matches ? !holdsMatch(box, matches) : merged && room > 0;
 		const pale = !matches && !grey && (merged || aboveZoom);
 
-		this.dip(grey ? this.faint : this.colourOf(frame), pale ? 0.45 : 1);
+		this.dip(grey ? this.faint : this.colourOf(frame, width), pale ? 0.45 : 1);
 		context.fillRect(x, y, width, ROW_HEIGHT - 1);
 
 		const underlined = frame.fn === state.selected && !merged;
@@ -179,10 +179,16 @@ class Painter {
 			this.context.globalAlpha = this.brush.alpha = alpha;
 	}
 
-	/** @param {Frame} frame */
-	colourOf(frame) {
+	/**
+	 * @param {Frame} frame
+	 * @param {number} width
+	 */
+	colourOf(frame, width) {
 		if (state.colouring === 'change')
 			return changeColour(changeOf(frame.amount) / this.view.width);
+		// Slivers come by the thousand, and go untinted to spare changes of colour.
+		if (width <= THINNEST && state.colouring === 'module')
+			return functionColour(frame.fn, MIDDLE_TINT);
 		return functionColour(frame.fn);
 	}
 

@@ -19,7 +19,7 @@ function weightColumns(title, field) {
 	const amount = (/** @type {number} */ fn) => sides.map(side => side[field][fn]);
 	/** @type {Column[]} */
 	const weights = sides.map((_, side) => ({
-		title: isDiff ? `${SIDE_NAMES[side]} ${title.toLowerCase()}` : data.sides[0].unit,
+		title: isDiff ? SIDE_NAMES[side].toLowerCase() : data.sides[0].unit,
 		className: 'number detail',
 		key: fn => sides[side][field][fn],
 		fill(fn, cell) {
@@ -30,7 +30,7 @@ function weightColumns(title, field) {
 	}));
 
 	return [{
-		title: isDiff ? `${title} change` : title,
+		title: isDiff ? `\u0394 ${title}` : title,
 		className: 'number',
 		key: fn => rankOf(amount(fn)),
 		fill(fn, cell) {
