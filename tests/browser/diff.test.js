@@ -46,3 +46,12 @@ pageTest('a selection applies to both sides', [
 	assert.deepEqual((await viewer.list('Largest changes, in points')).sort(),
 		['x +25.0', 'y −25.0']);
 });
+
+pageTest('a task that only one side ran is all new', [
+	record('with comm=a\nentry;x 10'),
+	record('with comm=a\nentry;x 10\nwith comm=b\nentry;y 30\nentry;z 10'),
+], async viewer => {
+	await viewer.choose('Task', 'b');
+	assert.deepEqual(await viewer.names(2, 0.74, 0.99), ['y', 'z']);
+	assert.equal(await viewer.colour(2, 0.99), 'red');
+});

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 import assert from 'node:assert/strict';
-import { record, reportOf } from './tool.js';
+import { readFileSync } from 'node:fs';
+import { record, reportOf, top } from './tool.js';
 import { pageTest, profile } from './viewer.js';
 
 pageTest('names stay one frame of plain text', [profile('hostile')], async (viewer, page) => {
@@ -79,3 +80,4 @@ function testAgainstReport(title, recording) {
 }
 
 testAgainstReport('random stacks', record('', '--synthetic', '100'));
+testAgainstReport('a real recording', readFileSync(`${top}/tests/samples/v1-x86-64-stacks.kprof`));

@@ -53,7 +53,7 @@ function setUpFacts() {
 	byId('recording', HTMLElement).append(
 		make('h2', {}, 'Losses and notes'),
 		make('ul', { id: 'notes' }, ...notes.map(note => make('li', {}, note))),
-		make('p', { hidden: notes.length > 0 }, 'Nothing was lost.'),
+		make('p', { hidden: notes.length > 0 }, 'Nothing to warn of.'),
 		make('h2', {}, 'Facts'), makeFactsTable());
 	warning.hidden = !notes.length;
 	warning.textContent = notes.join(' \u00b7 ');
