@@ -28,6 +28,13 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define kprof_expire_time ktime_t
 #endif
 
+/* Spares the sample path the clearing of a variable that it fills in itself. */
+#if __has_attribute(__uninitialized__)
+#define __kprof_unset __attribute__((__uninitialized__))
+#else
+#define __kprof_unset
+#endif
+
 struct kprof_span {
 	unsigned long start, size;
 };

@@ -172,6 +172,11 @@ void kprof_kernel_exit(void)
 	kvfree(namesakes);
 }
 
+size_t kprof_kernel_bytes(void)
+{
+	return namesake_count * sizeof(*namesakes);
+}
+
 static int compare_namesake(const void *start, const void *namesake)
 {
 	return *(const u32 *)start - ((const struct namesake *)namesake)->start;

@@ -24,6 +24,7 @@ extern struct kprof_span kprof_landmarks[KPROF_LANDMARKS][KPROF_LANDMARK_SPANS +
 
 int kprof_kernel_init(void);
 void kprof_kernel_exit(void);
+size_t kprof_kernel_bytes(void);
 bool kprof_kernel_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_kallsym *scratch);
 
 static inline bool kprof_span_holds(const struct kprof_span *span, unsigned long address)

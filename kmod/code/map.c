@@ -77,14 +77,3 @@ const struct kprof_mapping *kprof_map_search(unsigned long address)
 	raw_cpu_write(kprof_map_hint, low - 1);
 	return &map->mappings[low - 1];
 }
-
-/* Whether the code at @address stays until a module is unloaded. */
-bool kprof_map_is_lasting(unsigned long address)
-{
-	const struct kprof_mapping *mapping;
-
-	if (kprof_span_holds(&kprof_kernel_text, address))
-		return true;
-	mapping = kprof_map_search(address);
-	return mapping && !mapping->use->transient;
-}

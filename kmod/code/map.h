@@ -36,7 +36,6 @@ void kprof_map_remove(const struct kprof_text_use *use);
 void kprof_map_clear(void);
 
 const struct kprof_mapping *kprof_map_search(unsigned long address);
-bool kprof_map_is_lasting(unsigned long address);
 
 static __always_inline bool kprof_mapping_holds(const struct kprof_mapping *mapping,
 						unsigned long address)
@@ -65,6 +64,17 @@ static __always_inline u32 kprof_map_locate(unsigned long address)
 	if (unlikely(!READ_ONCE(mapping->use->hit)))
 		WRITE_ONCE(mapping->use->hit, true);
 	return address - mapping->start + mapping->loc;
+}
+
+/* Whether the code at @address stays until a module is unloaded. */
+static inline bool kprof_map_is_lasting(unsigned long address)
+{
+	const struct kprof_mapping *mapping;
+
+	if (kprof_span_holds(&kprof_kernel_text, address))
+		return true;
+	mapping = kprof_map_search(address);
+	return mapping && !mapping->use->transient;
 }
 
 #endif

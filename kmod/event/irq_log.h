@@ -30,10 +30,15 @@ int kprof_irq_log_get(struct kprof_reply *reply);
 void kprof_irq_log_put(void);
 unsigned long kprof_irq_log_search(u64 when);
 
-/* Returns the address of the handler that was running at @when, or 0. */
-static __always_inline unsigned long kprof_irq_handler_at(u64 when)
+static __always_inline bool kprof_irq_ended_after(u64 when)
 {
-	return likely(when >= raw_cpu_read(kprof_irq_log.last_end)) ? 0 : kprof_irq_log_search(when);
+	return raw_cpu_read(kprof_irq_log.last_end) > when;
+}
+
+/* Returns the address of the handler that was running at @when, or 0. */
+static inline unsigned long kprof_irq_handler_at(u64 when)
+{
+	return kprof_irq_ended_after(when) ? kprof_irq_log_search(when) : 0;
 }
 
 #endif

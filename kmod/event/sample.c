@@ -99,7 +99,9 @@ static __always_inline u32 store_stack(struct kprof_session *session, struct kpr
 	struct kprof_scratch *scratch = this_cpu_ptr(session->scratch);
 	struct kprof_walk *walk = &scratch->walk;
 	struct kprof_stack stack = { .chain = walk->locs };
-	enum kprof_stored result;
+	struct kprof_stacks *stacks = &profile->stacks;
+	struct kprof_site *site;
+	u64 labels;
 	u32 flags;
 
 	walk->generated = &profile->generated;
@@ -115,13 +117,17 @@ static __always_inline u32 store_stack(struct kprof_session *session, struct kpr
 		flags &= ~KPROF_CHAIN_LINK_REGISTER;
 	}
 	stack.chain[0] = flags;
-	result = kprof_stacks_add(&profile->stacks, &stack, &session->viewpoint, sample->weight,
-				  sample->count);
-	if (unlikely(result == KPROF_STORED_UNLABELLED))
+	labels = kprof_stacks_labels(stacks, sample->context == KPROF_CONTEXT_TASK ? current : NULL,
+				     &session->viewpoint);
+	site = kprof_stacks_site(stacks, &stack, labels);
+	if (site && unlikely(!kprof_stacks_add(stacks, site, labels, sample->weight, sample->count,
+					       sample->count == 1 ?
+						       sample->weight :
+						       div_u64(sample->weight, sample->count))))
 		local64_add(samples, &cpu->stats[KPROF_STAT_UNLABELLED]);
 	if (unlikely(flags & KPROF_CHAIN_TRUNCATED))
 		local64_add(samples, &cpu->stats[KPROF_STAT_TRUNCATED]);
-	*stored = result != KPROF_STORED_NOT;
+	*stored = site;
 	return stack.leaf;
 }
 
@@ -154,7 +160,7 @@ static __always_inline bool admit(struct kprof_session *session, struct kprof_pr
 	return true;
 }
 
-void kprof_sample_any(struct kprof_session *session, const struct kprof_sample *sample)
+static __always_inline void take(struct kprof_session *session, const struct kprof_sample *sample)
 {
 	struct kprof_profile *profile = rcu_dereference_sched(session->profile);
 	struct kprof_profile_cpu *cpu = this_cpu_ptr(profile->cpu);
@@ -190,4 +196,21 @@ void kprof_sample_any(struct kprof_session *session, const struct kprof_sample *
 	local64_add(samples, &cpu->stats[kprof_stat_of(loc)]);
 	local64_add(sample->count, &cpu->stats[KPROF_STAT_TAKEN]);
 	local64_add(sample->weight, &cpu->stats[KPROF_STAT_WEIGHT]);
+}
+
+void kprof_sample_any(struct kprof_session *session, const struct kprof_sample *sample)
+{
+	take(session, sample);
+}
+
+void kprof_sample_one_slowly(struct kprof_session *session, struct pt_regs *regs)
+{
+	const struct kprof_sample sample = {
+		.regs = regs,
+		.context = kprof_interrupted_context(HARDIRQ_OFFSET),
+		.count = 1,
+		.weight = 1,
+	};
+
+	take(session, &sample);
 }

@@ -22,6 +22,7 @@ size_t kprof_scratch_bytes(const struct kprof_session *session);
 int kprof_scratch_init(struct kprof_session *session);
 void kprof_scratch_destroy(struct kprof_session *session);
 
+void kprof_sample_one_slowly(struct kprof_session *session, struct pt_regs *regs);
 void kprof_sample_any(struct kprof_session *session, const struct kprof_sample *sample);
 
 /* What the source interrupted. @own is its own share of hardirq_count(). */
@@ -64,12 +65,7 @@ static __always_inline void kprof_sample_one(struct kprof_session *session, stru
 			return;
 		}
 	}
-	kprof_sample_any(session, &(struct kprof_sample){
-					  .regs = regs,
-					  .context = kprof_interrupted_context(HARDIRQ_OFFSET),
-					  .count = 1,
-					  .weight = 1,
-				  });
+	kprof_sample_one_slowly(session, regs);
 }
 
 #endif

@@ -11,7 +11,7 @@
 
 #include "throttle.h"
 
-#define LOOKS 6
+#define LOOKS 4
 #define WHOLE_CPU 1024
 #define LOAD_MOST (WHOLE_CPU / 4)
 /* Longer delays are not ours: a deep sleep state, or interrupts that were off. */

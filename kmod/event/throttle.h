@@ -5,13 +5,13 @@
 
 #include <linux/types.h>
 
-#define KPROF_THROTTLE_LOOK_EVERY 16
+#define KPROF_THROTTLE_LOOK_EVERY 32
 
 /* Used by one CPU's timer, with interrupts off. */
 struct kprof_throttle {
 	u32 period; /* in ns, with the stride applied */
 	u32 stride; /* the samples that each one stands for */
-	u32 until_look;
+	int until_look; /* samples; the timer counts it down */
 
 	u32 looks;
 	u64 least_lateness, spent, most_spent;
@@ -22,10 +22,5 @@ struct kprof_throttle {
 void kprof_throttle_start(struct kprof_throttle *throttle, u32 period);
 void kprof_throttle_stop(struct kprof_throttle *throttle);
 void kprof_throttle_look(struct kprof_throttle *throttle, u64 lateness, u64 spent);
-
-static __always_inline bool kprof_throttle_wants_look(struct kprof_throttle *throttle)
-{
-	return !--throttle->until_look;
-}
 
 #endif

@@ -25,7 +25,8 @@ struct sampler {
 	struct kprof_session *session;
 	ktime_t slot_end;
 	u64 random;
-	u32 cycles_rate;
+	u64 due_cycles; /* the expiry on the cycle counter, as reckoned from the last clock read */
+	u32 cycles_rate, late_cycles;
 	struct kprof_throttle throttle;
 };
 
@@ -65,51 +66,66 @@ static __always_inline unsigned long handler_at(struct sampler *sampler, ktime_t
 static noinline ktime_t catch_up(struct sampler *sampler, ktime_t due, ktime_t now, u64 cycles)
 {
 	u32 period = sampler->throttle.period;
-	u32 step = div_u64(now - due, period) / OVERDUE_LOOKS + 1, blind = 0;
+	u32 step = div_u64(now - due, period) / OVERDUE_LOOKS + 1, pending = 0;
+	struct kprof_sample sample = {};
 
 	for (; due <= now; due = next_due(sampler)) {
 		unsigned long handler = handler_at(sampler, due, now, cycles);
-		u32 slots = sampler->slot_end + (u64)step * period <= now ? step : 1;
 
-		sampler->slot_end += (u64)(slots - 1) * period;
-		if (slots < step)
-			step = step / 2 + step % 2;
-		if (handler)
-			sample_slots(sampler, (struct kprof_sample){ .handler = handler }, slots);
-		else
-			blind += slots;
+		while (step > 1 && sampler->slot_end + (u64)step * period > now)
+			step /= 2;
+		sampler->slot_end += (u64)(step - 1) * period;
+		if (pending && handler != sample.handler) {
+			sample_slots(sampler, sample, pending);
+			pending = 0;
+		}
+		sample = (struct kprof_sample){ .handler = handler, .blind = !handler };
+		pending += step;
 	}
-	if (blind)
-		sample_slots(sampler, (struct kprof_sample){ .blind = true }, blind);
+	sample_slots(sampler, sample, pending);
 	return due;
 }
 
-static noinline void sample_unusual(struct sampler *sampler, unsigned long handler, bool late)
+static __always_inline void set_due(struct sampler *sampler, ktime_t due, ktime_t since, u64 cycles)
 {
-	sample_slots(sampler, (struct kprof_sample){ .handler = handler, .late = late && !handler },
-		     1);
+	sampler->due_cycles = cycles + kprof_ns_to_cycles(due - since, sampler->cycles_rate);
+	hrtimer_set_expires(&sampler->timer, due);
 }
 
+static noinline void fire_by_clock(struct sampler *sampler)
+{
+	ktime_t now = ktime_get(), due = hrtimer_get_expires(&sampler->timer);
+	u64 cycles = kprof_cycles(), lateness = now - due;
+	struct kprof_sample sample = { .handler = handler_at(sampler, due, now, cycles) };
+
+	sample.late = lateness >= LATE_NS && !sample.handler;
+	sample_slots(sampler, sample, 1);
+	if (sampler->throttle.until_look <= 0)
+		kprof_throttle_look(&sampler->throttle, lateness,
+				    kprof_cycles_to_ns(kprof_cycles() - cycles, sampler->cycles_rate));
+	due = next_due(sampler);
+	if (due <= now)
+		due = catch_up(sampler, due, now, cycles);
+	set_due(sampler, due, now, cycles);
+}
+
+/*
+ * Reading the clock would be a third of a sample's cost. The cycle counter is enough to tell that
+ * nothing is unusual; if it has drifted or stopped, the sample only looks unusual.
+ */
 static enum hrtimer_restart fire(struct hrtimer *timer)
 {
 	struct sampler *sampler = container_of(timer, struct sampler, timer);
-	ktime_t now = ktime_get(), due = hrtimer_get_expires(timer);
-	u64 cycles = kprof_cycles(), lateness = now - due;
-	unsigned long handler = handler_at(sampler, due, now, cycles);
 	struct pt_regs *regs = get_irq_regs();
 
-	if (likely(regs && !handler && lateness < LATE_NS && sampler->throttle.stride == 1))
-		kprof_sample_one(sampler->session, regs);
-	else
-		sample_unusual(sampler, handler, lateness >= LATE_NS);
-	if (unlikely(kprof_throttle_wants_look(&sampler->throttle)))
-		kprof_throttle_look(&sampler->throttle, lateness,
-				    kprof_cycles_to_ns(kprof_cycles() - cycles,
-						       sampler->cycles_rate));
-	due = next_due(sampler);
-	if (unlikely(due <= now))
-		due = catch_up(sampler, due, now, cycles);
-	hrtimer_set_expires(timer, due);
+	if (unlikely(--sampler->throttle.until_look <= 0 || !regs ||
+		     kprof_cycles() - sampler->due_cycles >= sampler->late_cycles ||
+		     kprof_irq_ended_after(sampler->due_cycles) || sampler->throttle.stride != 1)) {
+		fire_by_clock(sampler);
+		return HRTIMER_RESTART;
+	}
+	set_due(sampler, next_due(sampler), hrtimer_get_expires(timer), sampler->due_cycles);
+	kprof_sample_one(sampler->session, regs);
 	return HRTIMER_RESTART;
 }
 
@@ -136,6 +152,7 @@ static void timer_cpu_start(struct kprof_session *session, unsigned int cpu)
 	sampler->session = session;
 	sampler->random = get_random_u64();
 	sampler->cycles_rate = kprof_cycles_rate();
+	sampler->late_cycles = kprof_ns_to_cycles(LATE_NS, sampler->cycles_rate);
 	hrtimer_setup(&sampler->timer, fire, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
 	smp_call_function_single(cpu, start_here, sampler, true);
 }

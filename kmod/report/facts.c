@@ -35,7 +35,7 @@ void kprof_facts_read(struct kprof_facts *facts, struct kprof_profile *profile)
 	*facts = (struct kprof_facts){
 		.empty = !profile,
 		.spec = { .unit = "samples", .unwinder = "none", .options = "" },
-		.shared_bytes = kprof_code_bytes() + kprof_rules_bytes(),
+		.shared_bytes = kprof_kernel_bytes() + kprof_code_bytes() + kprof_rules_bytes(),
 	};
 	if (!profile)
 		return;
@@ -79,6 +79,7 @@ void kprof_facts_visit(const struct kprof_facts *facts, kprof_fact_fn *visit, vo
 	visit(data, "event", spec->event, 0);
 	visit(data, "unit", spec->unit, 0);
 	visit(data, "hz", NULL, spec->hz);
+	visit(data, "divisor", NULL, spec->divisor);
 	visit(data, "stacks", NULL, spec->stacks);
 	visit(data, "unwinder", spec->unwinder, 0);
 	visit(data, "elapsed_ns", NULL, facts->times.elapsed_ns);

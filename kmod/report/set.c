@@ -120,8 +120,10 @@ u32 *kprof_set_sort(struct kprof_set *set, int (*compare)(const void *, const vo
 
 	if (!ids)
 		return NULL;
-	for (i = 0; i < set->count; i++)
+	for (i = 0; i < set->count; i++) {
 		ids[i] = i + 1;
+		cond_resched();
+	}
 	sort_r(ids, set->count, sizeof(*ids), compare_ids, NULL, &order);
 	return ids;
 }

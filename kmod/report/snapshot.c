@@ -40,6 +40,20 @@ static void add_bucket(void *snapshot, u32 loc, u64 weight)
 	add_row(snapshot, (struct kprof_row){ .weight = weight, .frame = loc });
 }
 
+static void add_tally(struct kprof_snapshot *snapshot, const struct kprof_site *site, u64 labels,
+		      const struct kprof_tally *tally)
+{
+	add_row(snapshot, (struct kprof_row){
+				  .weight = atomic64_read(&tally->weight),
+				  .count = atomic64_read(&tally->count),
+				  .max = atomic64_read(&tally->max),
+				  .callers = site->chain,
+				  .frame = site->leaf,
+				  .task = FIELD_GET(KPROF_LABEL_TASK, labels),
+				  .cpu = FIELD_GET(KPROF_LABEL_CPU, labels),
+			  });
+}
+
 static void copy_counters(struct kprof_snapshot *snapshot, struct kprof_profile *profile)
 {
 	struct kprof_entry *entry;
@@ -47,20 +61,15 @@ static void copy_counters(struct kprof_snapshot *snapshot, struct kprof_profile 
 	u32 marker;
 	int cpu;
 
-	kprof_table_for_each(&profile->stacks.places, entry, head) {
-		const union kprof_place_key *key = (void *)entry->key;
-		struct kprof_tally *tally = kprof_entry_value(entry);
+	kprof_table_for_each(&profile->stacks.sites, entry, head) {
+		struct kprof_site *site = (void *)entry->key;
 
-		add_row(snapshot, (struct kprof_row){
-					  .weight = atomic64_read(&tally->weight),
-					  .count = atomic64_read(&tally->count),
-					  .max = atomic64_read(&tally->max),
-					  .callers = key->chain,
-					  .frame = key->leaf,
-					  .task = key->task,
-					  .cpu = key->cpu,
-				  });
+		add_tally(snapshot, site, site->labels, &site->labelled);
+		add_tally(snapshot, site, 0, &site->rest);
 	}
+	/* A place begins as a site does. */
+	kprof_table_for_each(&profile->stacks.places, entry, head)
+		add_tally(snapshot, (void *)entry->key, entry->key[1], kprof_entry_value(entry));
 	kprof_ranges_visit(&profile->ranges, add_bucket, snapshot);
 	for (marker = KPROF_LOC_USER; marker <= KPROF_LOC_DROPPED; marker++) {
 		u64 weight = 0;

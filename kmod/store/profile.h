@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The counts of one interval of one run. Each sample's weight is in exactly one counter: a place
+ * The counts of one interval of one run. Each sample's weight is in exactly one counter: a tally
  * if its stack was stored, else a PC bucket or a marker's. So any copy adds up, even one that is
  * made while samples arrive.
  */

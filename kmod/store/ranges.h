@@ -51,10 +51,10 @@ static __always_inline bool kprof_ranges_add(struct kprof_ranges *ranges, struct
 {
 	u32 bucket = loc >> ranges->shift, i = bucket % (1 << KPROF_RANGE_BITS);
 	struct kprof_range *range;
-	void **node = ranges->root;
+	void **node;
 
 	BUILD_BUG_ON(KPROF_NODE_LEVELS != 3);
-	node = kprof_node_child(node, bucket, 3);
+	node = READ_ONCE(ranges->root[kprof_node_index(bucket, 3)]);
 	node = kprof_node_child(node, bucket, 2);
 	node = kprof_node_child(node, bucket, 1);
 	range = kprof_node_child(node, bucket, 0);

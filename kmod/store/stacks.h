@@ -1,42 +1,53 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Weights by call stack, in two tables beside the tasks:
+ * Weights by call stack, in three tables beside the tasks:
  *
  *   chains	each distinct list of callers, once, however many tasks and CPUs share it
- *   places	a chain, the location under it, a task and a CPU, with their tally
+ *   sites	a chain and the location under it, with the tally of the first labels seen there
+ *   places	a site under further labels, with their tally
  *
- * Whenever a place is made, so is its twin without labels. That one takes the samples of tasks
- * that find no room later, so a known stack never stops counting.
+ * A site also has a tally without labels, for whatever finds no room among the places. So a known
+ * stack never stops counting.
  */
 #ifndef KPROF_STORE_STACKS_H
 #define KPROF_STORE_STACKS_H
 
+#include <linux/bitfield.h>
+
 #include "tasks.h"
 
 /* A chain's key is 32-bit words: these flags, then callers from the innermost, padded with 0. */
-#define KPROF_CHAIN_CONTEXT 0x3 /* enum kprof_context */
-#define KPROF_CHAIN_TRUNCATED 0x4
-#define KPROF_CHAIN_LINK_REGISTER 0x8 /* the first caller is void if it is in the leaf's function */
+#define KPROF_CHAIN_CONTEXT GENMASK(1, 0) /* enum kprof_context */
+#define KPROF_CHAIN_TRUNCATED BIT(2)
+#define KPROF_CHAIN_LINK_REGISTER BIT(3) /* the first caller is void if it is in the leaf's function */
+#define KPROF_CHAIN_KIND GENMASK(15, 8) /* a marker for the root, or 0 */
 
-union kprof_place_key {
-	struct {
-		u32 chain, leaf;
-		u32 task; /* 0 if not kept */
-		u32 cpu; /* plus 1; 0 if not kept */
-	};
-	u64 words[2];
-};
+/* Labels are one word. Each part is 0 if it is not kept. */
+#define KPROF_LABEL_TASK GENMASK_ULL(23, 0)
+#define KPROF_LABEL_WAKER GENMASK_ULL(47, 24)
+#define KPROF_LABEL_CPU GENMASK_ULL(63, 48) /* plus 1 */
 
-/* A place's value. */
 struct kprof_tally {
 	atomic64_t weight, count, max;
 };
 
+/* The key and value of an entry. A place's key is a site's and the labels; its value, a tally. */
+struct kprof_site {
+	union {
+		struct {
+			u32 chain, leaf;
+		};
+		u64 key;
+	};
+	u64 labels;
+	struct kprof_tally labelled, rest;
+};
+
 struct kprof_stacks {
-	struct kprof_table chains, places;
+	struct kprof_table chains, sites, places;
 	struct kprof_tasks tasks;
 	struct kprof_pool *pool;
-	unsigned long budget; /* the pool's use up to which stacks may grow */
+	unsigned long eighth; /* of the pool's use up to which stacks may grow */
 };
 
 struct kprof_stack {
@@ -45,17 +56,58 @@ struct kprof_stack {
 	u32 leaf;
 };
 
-enum kprof_stored {
-	KPROF_STORED_WHOLE,
-	KPROF_STORED_UNLABELLED,
-	KPROF_STORED_NOT,
+/* The eighths of the budget up to which each kind of label is kept. */
+enum kprof_label_level {
+	KPROF_KEEP_THREAD = 4, /* tid, CPU and waker */
+	KPROF_KEEP_PROCESS = 5,
+	KPROF_KEEP_STACK = 7, /* and the task's name and cgroup; new ones are rationed after this */
 };
 
 int kprof_stacks_init(struct kprof_stacks *stacks, size_t memory);
 void kprof_stacks_use_pool(struct kprof_stacks *stacks, struct kprof_pool *pool);
 void kprof_stacks_destroy(struct kprof_stacks *stacks);
 size_t kprof_stacks_bytes(const struct kprof_stacks *stacks);
-enum kprof_stored kprof_stacks_add(struct kprof_stacks *stacks, const struct kprof_stack *stack,
-				   const struct kprof_viewpoint *viewpoint, u64 weight, u32 count);
+
+/* The rest is for any context with preemption off. */
+
+u32 kprof_stacks_task(struct kprof_stacks *stacks, struct task_struct *task,
+		      const struct kprof_viewpoint *viewpoint);
+struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, const struct kprof_stack *stack,
+				     u64 labels);
+struct kprof_tally *kprof_stacks_place(struct kprof_stacks *stacks, struct kprof_site *site,
+				       u64 labels);
+
+static __always_inline bool kprof_stacks_keep(const struct kprof_stacks *stacks,
+					      enum kprof_label_level level)
+{
+	return atomic_long_read(&stacks->pool->used) < stacks->eighth * level;
+}
+
+/* @task is NULL for interrupt work. */
+static __always_inline u64 kprof_stacks_labels(struct kprof_stacks *stacks,
+					       struct task_struct *task,
+					       const struct kprof_viewpoint *viewpoint)
+{
+	u64 labels = task ? kprof_stacks_task(stacks, task, viewpoint) : 0;
+
+	if (likely(kprof_stacks_keep(stacks, KPROF_KEEP_THREAD)))
+		labels |= FIELD_PREP(KPROF_LABEL_CPU, smp_processor_id() + 1);
+	return labels;
+}
+
+/* Returns whether all labels were kept. */
+static __always_inline bool kprof_stacks_add(struct kprof_stacks *stacks, struct kprof_site *site,
+					     u64 labels, u64 weight, u64 count, s64 largest)
+{
+	struct kprof_tally *tally =
+		site->labels == labels ? &site->labelled : kprof_stacks_place(stacks, site, labels);
+	s64 max = atomic64_read(&tally->max);
+
+	atomic64_add(weight, &tally->weight);
+	atomic64_add(count, &tally->count);
+	while (unlikely(largest > max) && !atomic64_try_cmpxchg(&tally->max, &max, largest))
+		;
+	return labels & KPROF_LABEL_CPU && tally != &site->rest;
+}
 
 #endif

@@ -35,39 +35,3 @@ struct kprof_entry *kprof_table_next(const struct kprof_table *table, struct kpr
 	}
 	return entry;
 }
-
-/* The value is zeroed. Returns NULL if there is no room below @ceiling. */
-struct kprof_entry *kprof_entry_new(const struct kprof_lookup *lookup, size_t value_size,
-				    struct kprof_pool *pool, unsigned long ceiling)
-{
-	struct kprof_entry *entry;
-	unsigned int i;
-
-	entry = kprof_pool_alloc(
-		pool, sizeof(*entry) + lookup->words * sizeof(u64) + ALIGN(value_size, 8), ceiling);
-	if (!entry)
-		return NULL;
-	entry->words = lookup->words;
-	for (i = 0; i < lookup->words; i++)
-		entry->key[i] = lookup->key[i];
-	return entry;
-}
-
-/* Returns the entry that now has the key: another CPU's, if that came first. NULL passes through. */
-struct kprof_entry *kprof_table_add(struct kprof_table *table, const struct kprof_lookup *lookup,
-				    struct kprof_entry *entry)
-{
-	struct kprof_entry *rival;
-
-	if (!entry)
-		return NULL;
-	entry->id = atomic_inc_return(&table->last_id);
-	do {
-		/* As in kprof_table_find(). */
-		entry->next = smp_load_acquire(lookup->head);
-		rival = kprof_chain_find(entry->next, lookup->key, lookup->words);
-		if (rival)
-			return rival;
-	} while (cmpxchg(lookup->head, entry->next, entry) != entry->next);
-	return entry;
-}

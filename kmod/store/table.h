@@ -37,11 +37,6 @@ size_t kprof_table_bytes(const struct kprof_table *table);
 struct kprof_entry *kprof_table_next(const struct kprof_table *table, struct kprof_entry *entry,
 				     size_t *head);
 
-struct kprof_entry *kprof_entry_new(const struct kprof_lookup *lookup, size_t value_size,
-				    struct kprof_pool *pool, unsigned long ceiling);
-struct kprof_entry *kprof_table_add(struct kprof_table *table, const struct kprof_lookup *lookup,
-				    struct kprof_entry *entry);
-
 /* Process context. Entries that are added meanwhile may be missed. @head is a size_t. */
 #define kprof_table_for_each(table, entry, head) \
 	for (head = 0, entry = NULL; (entry = kprof_table_next(table, entry, &head));)
@@ -79,6 +74,45 @@ static __always_inline struct kprof_entry *kprof_table_find(const struct kprof_t
 	*lookup = (struct kprof_lookup){ key, words, table->heads + (hash >> (64 - table->bits)) };
 	/* Pairs with the cmpxchg in kprof_table_add(), for every entry on the chain. */
 	return kprof_chain_find(smp_load_acquire(lookup->head), key, words);
+}
+
+/* The value is zeroed. Returns NULL if there is no room below @ceiling. */
+static __always_inline struct kprof_entry *kprof_entry_new(const struct kprof_lookup *lookup,
+							   size_t value_size,
+							   struct kprof_pool *pool,
+							   unsigned long ceiling)
+{
+	size_t size = sizeof(struct kprof_entry) + lookup->words * sizeof(u64);
+	struct kprof_entry *entry = kprof_pool_alloc(pool, size + ALIGN(value_size, 8), ceiling);
+	unsigned long i = lookup->words;
+
+	if (!entry)
+		return NULL;
+	entry->words = lookup->words;
+	do
+		entry->key[i - 1] = lookup->key[i - 1];
+	while (--i);
+	return entry;
+}
+
+/* Returns the entry that now has the key: another CPU's, if that came first. NULL passes through. */
+static __always_inline struct kprof_entry *kprof_table_add(struct kprof_table *table,
+							   const struct kprof_lookup *lookup,
+							   struct kprof_entry *entry)
+{
+	struct kprof_entry *rival;
+
+	if (!entry)
+		return NULL;
+	entry->id = atomic_inc_return(&table->last_id);
+	do {
+		/* As in kprof_table_find(). */
+		entry->next = smp_load_acquire(lookup->head);
+		rival = kprof_chain_find(entry->next, lookup->key, lookup->words);
+		if (rival)
+			return rival;
+	} while (cmpxchg(lookup->head, entry->next, entry) != entry->next);
+	return entry;
 }
 
 #endif

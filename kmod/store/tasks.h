@@ -28,15 +28,33 @@ struct kprof_tasks {
 	struct kprof_table tasks, cgroups;
 };
 
-struct kprof_entry *kprof_tasks_add(struct kprof_tasks *tasks, const struct kprof_lookup *lookup,
-				    const struct kprof_viewpoint *viewpoint,
-				    struct kprof_pool *pool, unsigned long ceiling);
+#define KPROF_TASKS_MAX 0xffffff
 
-static __always_inline void kprof_task_key_of_current(union kprof_task_key *key,
-						      const struct kprof_viewpoint *viewpoint)
+int kprof_tasks_init(struct kprof_tasks *tasks, size_t memory);
+void kprof_tasks_destroy(struct kprof_tasks *tasks);
+size_t kprof_tasks_bytes(const struct kprof_tasks *tasks);
+u32 kprof_tasks_add(struct kprof_tasks *tasks, const union kprof_task_key *key,
+		    struct task_struct *task, const struct kprof_viewpoint *viewpoint,
+		    struct kprof_pool *pool, unsigned long ceiling);
+
+/* Returns the number of @key, which was made from @task, or 0 if there is no room. */
+static __always_inline u32 kprof_tasks_get(struct kprof_tasks *tasks,
+					   const union kprof_task_key *key,
+					   struct task_struct *task,
+					   const struct kprof_viewpoint *viewpoint,
+					   struct kprof_pool *pool, unsigned long ceiling)
 {
-	struct task_struct *task = current;
+	struct kprof_lookup lookup;
+	struct kprof_entry *entry;
 
+	entry = kprof_table_find(&tasks->tasks, &lookup, key->words, ARRAY_SIZE(key->words));
+	return likely(entry) ? entry->id :
+			       kprof_tasks_add(tasks, key, task, viewpoint, pool, ceiling);
+}
+
+static __always_inline void kprof_task_key_of(union kprof_task_key *key, struct task_struct *task,
+					      const struct kprof_viewpoint *viewpoint)
+{
 	memcpy(key->comm, task->comm, sizeof(key->comm));
 	if (likely(viewpoint->pid_ns == &init_pid_ns)) {
 		key->pid = task->tgid;

@@ -32,33 +32,51 @@ static __always_inline unsigned long stack_limit(const struct unwind_state *stat
 							    0;
 }
 
+/* Sets what the replay needs. Most walks never need more. */
 static __always_inline void start_state(struct unwind_state *state, struct pt_regs *regs)
 {
 	unsigned long *base = task_stack_page(current);
 
-	*state = (struct unwind_state){
-		.stack_info = { STACK_TYPE_TASK, base, base + THREAD_SIZE / sizeof(*base) },
-		.task = current,
-		.signal = true,
-		.full_regs = true,
-		.regs = regs,
-		.ip = regs->ip,
-		.sp = regs->sp,
-		.bp = regs->bp,
-	};
+	state->stack_info.type = STACK_TYPE_TASK;
+	state->stack_info.begin = base;
+	state->stack_info.end = base + THREAD_SIZE / sizeof(*base);
+	state->task = NULL;
+	state->signal = true;
+	state->regs = regs;
+	state->ip = regs->ip;
+	state->sp = regs->sp;
+	state->bp = regs->bp;
 	if (unlikely(!stack_holds(&state->stack_info, regs->sp))) {
 		state->stack_info = *this_cpu_ptr(&irq_stack);
 		/* A type that x86-64 does not use, so that the kernel looks the stack up. */
 		if (!state->stack_info.type || !stack_holds(&state->stack_info, regs->sp))
 			state->stack_info = (struct stack_info){ STACK_TYPE_SOFTIRQ };
 	}
-	state->stack_mask = BIT(state->stack_info.type);
+}
+
+static void complete_state(struct unwind_state *state)
+{
+	if (state->task)
+		return;
+	*state = (struct unwind_state){
+		.stack_info = { state->stack_info.type, state->stack_info.begin,
+				state->stack_info.end },
+		.stack_mask = BIT(state->stack_info.type),
+		.task = current,
+		.signal = state->signal,
+		.full_regs = true,
+		.regs = state->regs,
+		.ip = state->ip,
+		.sp = state->sp,
+		.bp = state->bp,
+	};
 }
 
 static bool step_by_kernel(struct unwind_state *state)
 {
 	struct stack_info *known = this_cpu_ptr(&irq_stack);
 
+	complete_state(state);
 	if (!unwind_next_frame(state))
 		return false;
 	if (state->stack_info.type == STACK_TYPE_IRQ && !known->type) {
@@ -81,31 +99,56 @@ static __always_inline void returned_to(struct unwind_state *state, unsigned lon
 	state->prev_regs = NULL;
 }
 
-/* Adds frames for as long as their rules are cached and plain. */
-static __always_inline void replay_plain(struct kprof_walk *walk, struct unwind_state *state)
+static __always_inline bool is_user_frame(u64 rule, unsigned long regs, unsigned long limit)
+{
+	return FIELD_GET(KPROF_RULE_KIND, rule) == KPROF_RULE_REGS &&
+	       regs + sizeof(struct pt_regs) <= limit &&
+	       (long)read_stack(regs + offsetof(struct pt_regs, ip)) >= 0;
+}
+
+/* Adds frames for as long as their rules are cached and plain. Returns whether the walk goes on. */
+static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state *state)
 {
 	unsigned long address = state->ip - !state->signal, sp = state->sp, bp = state->bp;
 	u32 *out = walk->locs + walk->count, *end = walk->locs + walk->most;
 	unsigned long limit = stack_limit(state);
 	const u64 *rules = kprof_rules;
+	bool more = false;
 
 	do {
 		u64 rule = READ_ONCE(rules[(u16)address]);
-		unsigned long next_sp = sp + ((u32)rule >> __bf_shf(KPROF_RULE_WORDS)) * 8UL;
+		unsigned long words = (u32)rule >> __bf_shf(KPROF_RULE_WORDS);
+		unsigned long next_sp = sp + words * 8;
 
-		if (unlikely(!kprof_rule_is_for(rule, address) || !(rule & KPROF_RULE_PLAIN) ||
-			     next_sp > limit))
-			break;
+		if (unlikely(!kprof_rule_is_for(rule, address)))
+			goto other;
+		if (unlikely(!(rule & KPROF_RULE_PLAIN))) {
+			if (is_user_frame(rule, next_sp, limit)) {
+				*out++ = FIELD_GET(KPROF_RULE_LOC, rule);
+				goto done;
+			}
+			next_sp = bp + words * 8;
+			if (FIELD_GET(KPROF_RULE_KIND, rule) != KPROF_RULE_BY_BP ||
+			    next_sp < sp + 8 + FIELD_GET(KPROF_RULE_SAVED_BP, rule) * 8)
+				goto other;
+		}
+		if (unlikely(next_sp > limit))
+			goto other;
 		sp = next_sp;
 		if (rule & KPROF_RULE_SAVED_BP)
 			bp = read_stack(sp - 8 - FIELD_GET(KPROF_RULE_SAVED_BP, rule) * 8);
 		address = read_stack(sp - 8) - 1;
 		*out++ = FIELD_GET(KPROF_RULE_LOC, rule);
 	} while (out < end);
+	goto done;
 
+other:
+	more = true;
 	if (sp != state->sp)
 		returned_to(state, address + 1, sp, bp);
+done:
 	walk->count = out - walk->locs;
+	return more;
 }
 
 /*
@@ -137,34 +180,18 @@ static bool enter_regs(struct unwind_state *state, struct pt_regs *regs)
 
 static bool step_by_rule(struct unwind_state *state, u64 rule)
 {
-	unsigned long distance = FIELD_GET(KPROF_RULE_WORDS, rule) * 8, limit = stack_limit(state);
-	unsigned long saved_bp = FIELD_GET(KPROF_RULE_SAVED_BP, rule) * 8, sp = state->sp + distance;
-	struct pt_regs *regs = (struct pt_regs *)sp;
+	unsigned long regs = state->sp + FIELD_GET(KPROF_RULE_WORDS, rule) * 8;
 
-	switch (FIELD_GET(KPROF_RULE_KIND, rule)) {
-	case KPROF_RULE_END:
+	if (FIELD_GET(KPROF_RULE_KIND, rule) == KPROF_RULE_END)
 		return false;
-	case KPROF_RULE_BY_BP:
-		sp = state->bp + distance;
-		fallthrough;
-	case KPROF_RULE_BY_SP:
-		if (sp > limit || sp < state->sp + 8 + saved_bp)
-			break;
-		returned_to(state, read_stack(sp - 8), sp,
-			    saved_bp ? read_stack(sp - 8 - saved_bp) : state->bp);
+	if (FIELD_GET(KPROF_RULE_KIND, rule) == KPROF_RULE_REGS &&
+	    regs + sizeof(struct pt_regs) <= stack_limit(state) &&
+	    enter_regs(state, (struct pt_regs *)regs))
 		return true;
-	case KPROF_RULE_REGS:
-		if (sp + sizeof(*regs) > limit)
-			break;
-		if ((long)READ_ONCE_NOCHECK(regs->ip) >= 0)
-			return false; /* user mode */
-		if (enter_regs(state, regs))
-			return true;
-	}
 	return step_by_kernel(state);
 }
 
-/* Adds one frame of any kind, and steps to its caller. Returns whether the walk goes on. */
+/* Learns the frame's rule, or adds it and steps to its caller. Returns whether the walk goes on. */
 static noinline bool add_other(struct kprof_walk *walk, struct unwind_state *state)
 {
 	unsigned long address = state->ip - !state->signal;
@@ -180,12 +207,18 @@ static noinline bool add_other(struct kprof_walk *walk, struct unwind_state *sta
 			if (state->ip != address + 1)
 				return true;
 		}
-		if (walk->count && !unwind_get_return_address(state))
+		if (walk->count && !kprof_span_holds(&kprof_kernel_text, address) &&
+		    !unwind_get_return_address(state))
 			return false;
 		if (hook || !kprof_map_is_lasting(address))
 			return kprof_walk_push(walk, state->ip, state->signal) &&
 			       step_by_kernel(state);
 		rule = kprof_rules_learn(address, kprof_locate(walk->generated, address));
+		/* Once only: a rival for the slot could keep the replay from ever seeing it. */
+		if (walk->relearnt != walk->count + 1) {
+			walk->relearnt = walk->count + 1;
+			return true;
+		}
 	}
 	return kprof_walk_push_loc(walk, address, FIELD_GET(KPROF_RULE_LOC, rule)) &&
 	       step_by_rule(state, rule);
@@ -193,7 +226,7 @@ static noinline bool add_other(struct kprof_walk *walk, struct unwind_state *sta
 
 void kprof_walk_cached(struct kprof_walk *walk, struct pt_regs *regs)
 {
-	struct unwind_state state;
+	struct unwind_state state __kprof_unset;
 
 	/* Both are rare, and end or begin in ways that only the kernel's walk knows. */
 	if (unlikely(walk->context == KPROF_CONTEXT_HARDIRQ || !kprof_regs_are_real(regs))) {
@@ -202,9 +235,9 @@ void kprof_walk_cached(struct kprof_walk *walk, struct pt_regs *regs)
 	}
 	start_state(&state, regs);
 	walk->count = 0;
-	do
-		replay_plain(walk, &state);
-	while (walk->count < walk->most && add_other(walk, &state));
+	walk->relearnt = 0;
+	while (replay(walk, &state) && add_other(walk, &state))
+		;
 }
 
 /*

@@ -21,6 +21,7 @@
 static struct laboratory {
 	u64 rules[KPROF_RULE_SLOTS];
 	unsigned long stack[4 * REACH];
+	struct unwind_state before;
 	/* Not current, so the unwinder logs nothing, and it has no stack or hooks to consult. */
 	struct task_struct nobody;
 } *laboratory;
@@ -40,19 +41,13 @@ static u64 make_rule(enum kprof_rule_kind kind, unsigned long bytes, unsigned lo
 
 static u64 observe(unsigned long address)
 {
-	unsigned long *stack = laboratory->stack, saved_bp = 0;
-	unsigned long sp = (unsigned long)(stack + REACH / 2), bp = sp + 2 * REACH * 8;
+	unsigned long sp = laboratory->before.sp, bp = laboratory->before.bp, saved_bp = 0;
 	const u64 other = make_rule(KPROF_RULE_OTHER, 0, 0);
-	struct unwind_state state = {
-		.stack_info = { STACK_TYPE_TASK, stack, stack + ARRAY_SIZE(laboratory->stack) },
-		.task = &laboratory->nobody,
-		.signal = true,
-		.ip = address,
-		.sp = sp,
-		.bp = bp,
-	};
-	bool more = unwind_next_frame(&state);
+	struct unwind_state state __kprof_unset = laboratory->before;
+	bool more;
 
+	state.ip = address;
+	more = unwind_next_frame(&state);
 	if (state.error)
 		return other;
 	if (!more)
@@ -80,11 +75,13 @@ static u64 observe(unsigned long address)
 /* Any context with preemption off. Only for text that lasts until a module is unloaded. */
 u64 kprof_rules_learn(unsigned long address, u32 loc)
 {
-	u64 rule = observe(address);
+	/* The replay must pause at the softirq loop, where a softirq's stack ends. */
+	u64 rule = kprof_is_landmark(KPROF_LANDMARK_SOFTIRQ, address) ?
+			   make_rule(KPROF_RULE_OTHER, 0, 0) :
+			   observe(address);
 
 	rule |= FIELD_PREP(KPROF_RULE_LOC, loc) | (u16)(address >> 16);
-	if (FIELD_GET(KPROF_RULE_KIND, rule) == KPROF_RULE_BY_SP &&
-	    !kprof_is_landmark(KPROF_LANDMARK_SOFTIRQ, address))
+	if (FIELD_GET(KPROF_RULE_KIND, rule) == KPROF_RULE_BY_SP)
 		rule |= KPROF_RULE_PLAIN;
 	WRITE_ONCE(kprof_rules[(u16)address], rule);
 	return rule;
@@ -123,6 +120,13 @@ static int create_cache(void)
 		return -ENOMEM;
 	for (i = 0; i < ARRAY_SIZE(laboratory->stack); i++)
 		laboratory->stack[i] = (unsigned long)&laboratory->stack[i] ^ MARK;
+	laboratory->before = (struct unwind_state){
+		.stack_info = { STACK_TYPE_TASK, laboratory->stack, laboratory->stack + 4 * REACH },
+		.task = &laboratory->nobody,
+		.signal = true,
+		.sp = (unsigned long)&laboratory->stack[REACH / 2],
+		.bp = (unsigned long)&laboratory->stack[REACH / 2 + 2 * REACH],
+	};
 	kprof_rules = laboratory->rules;
 	error = register_module_notifier(&notifier);
 	if (error)

@@ -19,7 +19,7 @@
 
 #define KPROF_RULE_LOC GENMASK_ULL(63, 32)
 #define KPROF_RULE_WORDS GENMASK_ULL(31, 23)
-#define KPROF_RULE_PLAIN BIT_ULL(22) /* of kind BY_SP, and no landmark: nearly every frame */
+#define KPROF_RULE_PLAIN BIT_ULL(22) /* of kind BY_SP, as is nearly every frame */
 #define KPROF_RULE_KIND GENMASK_ULL(21, 19)
 #define KPROF_RULE_SAVED_BP GENMASK_ULL(18, 16)
 #define KPROF_RULE_TAG GENMASK_ULL(15, 0)

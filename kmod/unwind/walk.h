@@ -19,6 +19,7 @@ struct kprof_walk {
 
 	u32 *locs; /* the PC, then its callers by the last byte of each call */
 	unsigned int count;
+	unsigned int relearnt; /* the last frame whose rule was learnt, plus 1 */
 	bool lost; /* the walk did not get past the PC */
 	bool link_register; /* locs[1] is from the link register, which may be stale */
 };

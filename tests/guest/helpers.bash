@@ -109,3 +109,64 @@ totals_agree() {
 		"$(awk 'rows { sum += $3 } !NF { rows = 1 } END { printf "%.0f", sum }' "$K/showdetail") + $unknown == $total" \
 		"$(awk '$1 ~ /^[0-9]/ && $2 ~ /%/ { sum += $3 } END { printf "%.0f", sum }' "$K/showtree") == $total"
 }
+
+# in_background COMMAND...: repeats it until finish_background.
+in_background() {
+	rm -f /tmp/finish
+	(until [[ -e /tmp/finish ]]; do "$@" >/dev/null; done) 3>&- &
+	background+=($!)
+}
+
+finish_background() {
+	local pid
+
+	touch /tmp/finish
+	for pid in "${background[@]}"; do
+		wait "$pid"
+	done
+	background=()
+}
+
+# until_fact NAME LEAST
+until_fact() {
+	until awk -v key="$1:" -v least="$2" '$1 == key { exit $2 < least }' "$K/status"; do
+		sleep 0.3
+	done
+}
+
+come_and_go() {
+	insmod "$MODULES/kpvisitor_a.ko" init_ms=5 core_ms=5 exit_ms=5 && rmmod kpvisitor_a &&
+		insmod "$MODULES/kpvisitor_b.ko" init_ms=5 core_ms=5 && rmmod kpvisitor_b
+}
+
+# compare_walks COUNT: so many walks of mixed work, a third each plain, under kretprobes, and
+# under the graph tracer as well.
+compare_walks() {
+	local tracing=/sys/kernel/tracing
+
+	ctl start unwind=check hz=10000 memory=256M
+	in_background workload mixed 100
+	in_background eval 'bpf-spin plain 20; bpf-spin caller 20 helper; workload forks 10'
+	in_background eval 'come_and_go; work softirq 20 30; work deep 10 30'
+	until_fact unwind_checked $(($1 / 3))
+	printf 'r:kp_%s %s\n' vfs_write{,} handle_mm_fault{,} tcp_v4_rcv{,} bpf_test_run{,} \
+		>$tracing/kprobe_events
+	echo 1 >$tracing/events/kprobes/enable
+	until_fact unwind_checked $(($1 * 2 / 3))
+	echo 'vfs_* tcp_* shmem_* *_fault' >$tracing/set_ftrace_filter
+	echo function_graph >$tracing/current_tracer
+	until_fact unwind_checked "$1"
+	ctl stop
+	finish_background
+	echo nop >$tracing/current_tracer
+	echo 0 >$tracing/events/kprobes/enable
+	echo | tee $tracing/kprobe_events >$tracing/set_ftrace_filter
+
+	read_profile
+	echo "# ${fact[unwind_checked]} walks, ${fact[unwind_differences]} differences" >&3
+	holds 'fact[unwind_differences] == 0' \
+		"$(stacks '(return_to_handler|rethook_trampoline|\[kprofiler\]);') == 0"
+	for part in softirq bpf_prog_ kpvisitor_ exc_page_fault rethook 'graph|return_to'; do
+		holds "$(stacks "$part") > 0"
+	done
+}

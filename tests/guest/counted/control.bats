@@ -28,7 +28,7 @@ replies() {
 		holds "$(rows deep_bottom) == 0"
 		replies reset 'Profiler reset.'
 		read_profile
-		[[ ${fact[state]} == empty && ${fact[memory_bytes]} == 0 && ${fact[shared_bytes]} == 0 ]]
+		[[ ${fact[state]} == empty && ${fact[memory_bytes]} == 0 ]]
 		[[ $(<$K/showprocs) == '0 samples, 0 unknown, 0 ranges, 0KB, not running' ]]
 	done
 }

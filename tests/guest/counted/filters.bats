@@ -23,7 +23,7 @@ go() {
 		( (sleep 0.05; echo deep 100 1 >/proc/kpwork; echo >/tmp/finished) & )'
 	profile "pid=$waiter" eval 'go; read -r </tmp/finished; work split 200'
 	near "${weight[kpwork.deep_bottom]}" 150 1 3
-	holds "$(rows split_) == 0" 'fact[filtered] >= 198' 'fact[filtered_kernel] >= 195'
+	holds "$(rows kpwork.split_) == 0" 'fact[filtered] >= 198' 'fact[filtered_kernel] >= 195'
 }
 
 @test "children that are born during a stop are followed after it" {
@@ -86,7 +86,7 @@ go() {
 		ctl stop
 		read_profile
 		near "${weight[kpwork.deep_bottom]}" 100 1 2
-		holds "$(rows split_) == 0"
+		holds "$(rows kpwork.split_) == 0"
 		grep -aq /outer/inner $K/snapshot
 	done
 }
@@ -104,7 +104,7 @@ go() {
 	rmdir /sys/fs/cgroup/box{/inner,}
 	read_profile
 	near "${weight[kpwork.deep_bottom]}" 100 1 2
-	holds "$(rows split_) == 0" "$(grep -ac $'\x06/inner' $K/snapshot) == 1"
+	holds "$(rows kpwork.split_) == 0" "$(grep -ac $'\x06/inner' $K/snapshot) == 1"
 }
 
 @test "interrupt work passes only when it interrupts a matching task" {

@@ -57,7 +57,6 @@ setup_file() {
 			insmod "$MODULES/kpvisitor_$name.ko" core_ms=$ms
 			awk -v name=kpvisitor_$name '$1 == name { print $6 }' /proc/modules >>/tmp/addresses_$name
 			rmmod kpvisitor_$name
-			echo 3 >/proc/sys/vm/compact_memory
 		done
 		((rounds < 3)) || ! grep -qFf /tmp/addresses_{a,b} || break
 	done
@@ -149,12 +148,21 @@ setup_file() {
 		"$(stacks 'bpf_test_run;bpf_prog_[0-9a-f]+_caller;.*ktime') > 30"
 }
 
-@test "a BPF program without a name is unknown, even where init text has been" {
+@test "a BPF program has its own name or none, even where init text has been" {
 	echo 0 >/proc/sys/net/core/bpf_jit_kallsyms
 	profile '' eval "insmod $MODULES/kpvisitor_a.ko; bpf-spin hidden 300"
 	echo 1 >/proc/sys/net/core/bpf_jit_kallsyms
 	rmmod kpvisitor_a
-	holds 'fact[unknown] > 150' "$(rows 'bpf_prog_[0-9a-f]{16}|kpvisitor') == 0"
+	holds "fact[unknown] + $(rows '_hidden$') > 150" "$(rows kpvisitor) == 0"
+}
+
+# bats test_tags=x86
+@test "code without a name is counted as unknown, and ftrace's trampoline is no caller" {
+	echo function >/sys/kernel/tracing/current_tracer
+	profile 'stacks hz=10000' workload mixed 30
+	echo nop >/sys/kernel/tracing/current_tracer
+	holds 'fact[unknown] > 20' "$(stacks ';function_trace_call') > 20" \
+		"$(stacks '(unknown\]|trampoline|ftrace_call[a-z_]*);') == 0"
 	grep -q "^${fact[samples]} samples, ${fact[unknown]} unknown" $K/showprocs
 	totals_agree
 }

@@ -136,8 +136,8 @@ split_is_right() {
 }
 
 @test "page faults are counted exactly, and are weighed in events" {
-	profile 'event=page-faults period=1' workload faults 0
-	profile 'event=page-faults period=1' workload faults 0
+	profile 'event=page-faults period=1' workload faults 1
+	profile 'event=page-faults period=1' workload faults 1
 	before=${fact[weight]}
 	profile 'event=page-faults period=1' workload faults 5000
 	near $((fact[weight] - before)) 5000 0 20

@@ -6,11 +6,10 @@ load ../helpers
 
 DEEP='vfs_write;proc_reg_write;run_work \[kpwork\];work_deep \[kpwork\](;deep_step \[kpwork\])'
 
+# named NAME WORK...
 named() {
-	(
-		printf '%s' "$1" >"/proc/$BASHPID/comm"
-		"${@:2}"
-	)
+	perl -e 'for (["/proc/self/comm", shift], ["/proc/kpwork", "@ARGV"]) {
+		open my $file, ">", $_->[0] or die; syswrite $file, $_->[1] or die }' "$@"
 }
 
 # mawk has no {n} in its patterns.
@@ -20,7 +19,7 @@ steps() {
 
 @test "a known stack comes out whole, under its task, by either walk" {
 	for unwind in auto kernel; do
-		profile "unwind=$unwind" named climber work deep 200 5
+		profile "unwind=$unwind" named climber deep 200 5
 		near "$(stacks "^climber;(entry_SYSCALL_64|el0t_64_sync).*;work_deep \[kpwork\]$(steps 5);deep_bottom \[kpwork\]$")" 200 1 2
 		holds "$(stacks "$DEEP") > 0"
 		totals_agree
@@ -48,7 +47,7 @@ steps() {
 }
 
 @test "a stack cut at depth= is marked, and one that just fits is not" {
-	profile depth=8 named climber work deep 100 20
+	profile depth=8 named climber deep 100 20
 	near "$(stacks "^climber;\[truncated\]$(steps 7);deep_bottom \[kpwork\]$")" 100 1 2
 	holds 'fact[truncated] >= 98'
 	profile stacks work deep 50 3
@@ -80,7 +79,7 @@ steps() {
 @test "a task's name stays one frame" {
 	ctl start stacks
 	for name in 'a;b' 'job 12' $'new\nline' '[softirq]' $'\e<&"\\\xff'; do
-		named "$name" work deep 30 1
+		named "$name" deep 30 1
 	done
 	ctl stop
 	for root in 'a\\x3bb' 'job 12' 'new\\x0aline' '\\x5bsoftirq\]' '\\x1b<&"\\x5c\\xff'; do
@@ -111,23 +110,23 @@ steps() {
 
 @test "when memory runs out, flat counts stay exact and a late dominant stack survives" {
 	ctl start stacks hz=20000 memory=256K
-	named early work deep 50 1
-	named left work paths 400 14
-	named late work deep 200 2
-	named other work deep 50 1
+	named early deep 50 1
+	named left paths 400 14
+	named late deep 500 2
+	named other deep 50 1
 	ctl stop
 	totals_agree
 	holds 'fact[dropped] > 3000' 'fact[memory_bytes] <= 256 << 10' "$(stacks '^\[dropped\]$') == fact[dropped]" \
 		"$(rows dropped) == 0"
-	near "${weight[kpwork.deep_bottom]}" 6000 1 4
+	near "${weight[kpwork.deep_bottom]}" 12000 1 4
 	near "$(rows path_)" 8000 2
 	holds "$(stacks "work_deep \[kpwork\]$(steps 1);deep_bottom") > 1900" \
-		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 1000" \
+		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 4000" \
 		"$(stacks '^(early|late|other);.*path_') + $(stacks '^left;.*deep_') == 0"
 }
 
 @test "thousands of short tasks lose labels, not stacks" {
-	profile 'stacks hz=20000 memory=6M' workload forks 3000
+	profile 'stacks hz=20000 memory=4M' workload forks 4000
 	holds 'fact[unlabelled] > 0' 'fact[dropped] == 0' "$(stacks '^workload;') > fact[samples] * 8 / 10"
 }
 

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2034
+# On the counted clock a nanosecond is an instruction. Elsewhere figures are times, with no verdict.
+
+set -euo pipefail
+shopt -s inherit_errexit
+K=/proc/kprof
+MODULES=$BUILD/tests/modules
+scratch=$(mktemp -d)
+missed=0
+[[ ${COUNTED:-} ]] && unit=instructions || unit=ns
+
+finish() {
+	local status=$?
+
+	rmmod kprofiler kpwork
+	rm -rf "$scratch"
+	exit $((status || missed))
+}
+
+insmod "$BUILD/kprofiler.ko"
+insmod "$MODULES/kpwork.ko"
+trap finish EXIT
+cat /dev/null
+
+ctl() {
+	echo "$*" >"$K/ctl"
+}
+
+fact() {
+	awk -v key="$1:" '$1 == key { print $2 }' "$K/status"
+}
+
+# row WHAT FIGURE UNIT [MOST [BESIDE]]
+row() {
+	local verdict=''
+
+	if [[ ${4:-} && (${COUNTED:-} || $3 != ns) ]]; then
+		(($2 <= $4)) && verdict="<= $4" || verdict="MISSED $4" missed=1
+	fi
+	printf '%-44s %11s %-12s %-17s %s\n' "$1" "$2" "$3" "$verdict" "${5:-}"
+}
+
+least() {
+	printf '%s\n' "$@" | sort -n | head -n 1
+}
+
+# A job is a script that leaves the nanoseconds that its work took in $scratch/took.
+job() {
+	printf '#!/bin/sh\n%s\n' "$2" >"$scratch/$1"
+	chmod +x "$scratch/$1"
+}
+
+# kernel_job NAME WORK
+kernel_job() {
+	job "$1" "echo $2 >/proc/kpwork; cat /sys/module/kpwork/parameters/elapsed_ns >$scratch/took"
+}
+
+# took JOB [COMMAND...]: runs the job under a command, which takes it as its last argument.
+took() {
+	rm -f "$scratch/took"
+	"${@:2}" "$scratch/$1" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2 && false; }
+	cat "$scratch/took"
+}
+
+# Commands for took.
+
+ours() {
+	ctl "start $1"
+	"$2"
+	ctl stop
+}
+
+perf_record() {
+	perf record -q -B -N -m 64M -o "$scratch/perf.data" "$@"
+}
+
+bpf() {
+	bpftrace -e "$1" -c "/bin/sh $2"
+}
+
+# timed COMMAND...: its nanoseconds. The program must have been read from disk before.
+timed() {
+	local begin=${EPOCHREALTIME/./}
+
+	"$@" >/dev/null
+	echo $(((${EPOCHREALTIME/./} - begin) * 1000))
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2154
+
+# DKMS runs in a throwaway copy of a guest's tree, which is then booted.
+setup() {
+	cd "$BATS_TEST_DIRNAME/../.." || return
+	# shellcheck source=scripts/lib.sh
+	eval "$(. scripts/lib.sh && select_kernel "${KERNEL:-6.12}" && declare -p top root release kernel &&
+		declare -f in_tree)"
+	copy=$(mktemp -d "$root.XXXXXX")
+	cp -al "$root/." "$copy"
+}
+
+teardown() {
+	rm -rf "$copy"
+}
+
+@test "DKMS adds, builds and installs the module, modprobe loads it, and removal leaves nothing" {
+	mkdir "$copy/root/clone"
+	git ls-files -co --exclude-standard | rsync -a --ignore-missing-args --files-from=- . "$copy/root/clone"
+	in_tree "$copy" sh -c "cd /root/clone && dkms install . -k $release"
+	run scripts/guest -k "$kernel" -r "$copy" sh -c 'modprobe kprofiler ctl=start && workload mixed 200 &&
+		cat /proc/kprof/showprocs && modprobe -r kprofiler'
+	[[ $status == 0 && $output == *' vmlinux.'* ]]
+
+	in_tree "$copy" dkms remove "kprofiler/$(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' dkms.conf)" --all
+	[[ -z $(find "$copy/usr/lib/modules" "$copy/var/lib/dkms" -name 'kprofiler*') ]]
+}
