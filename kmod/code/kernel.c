@@ -38,6 +38,7 @@ static const struct {
 	{ "el1h_64_fiq", KPROF_LANDMARK_EXCEPTION },
 	{ "el1h_64_error", KPROF_LANDMARK_EXCEPTION },
 	{ "return_to_handler", KPROF_LANDMARK_RETURN_HOOK },
+	{ "return_to_handler", KPROF_LANDMARK_DEAD_END },
 	{ "arch_rethook_trampoline", KPROF_LANDMARK_RETURN_HOOK },
 	{ "__kretprobe_trampoline", KPROF_LANDMARK_RETURN_HOOK },
 };

@@ -13,6 +13,7 @@ enum kprof_landmark {
 	KPROF_LANDMARK_SOFTIRQ, /* the loop that runs softirqs */
 	KPROF_LANDMARK_EXCEPTION, /* arm64: entry from kernel mode */
 	KPROF_LANDMARK_RETURN_HOOK, /* the address that a tracer plants as a return address */
+	KPROF_LANDMARK_DEAD_END, /* the kernel's unwinder cannot get past it, and says so in the log */
 	KPROF_LANDMARKS
 };
 

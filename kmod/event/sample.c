@@ -56,7 +56,8 @@ static noinline void walk_both_ways(struct kprof_scratch *scratch, struct kprof_
 	kprof_walk_cached(&ours, regs);
 	kprof_walk_kernel(walk, regs);
 	local64_inc(&cpu->stats[KPROF_STAT_UNWIND_CHECKED]);
-	if (ours.count != walk->count || memcmp(ours.locs, walk->locs, ours.count * sizeof(u32)))
+	if (ours.count != walk->count || ours.lost != walk->lost ||
+	    memcmp(ours.locs, walk->locs, ours.count * sizeof(u32)))
 		local64_inc(&cpu->stats[KPROF_STAT_UNWIND_DIFFERENCES]);
 }
 

@@ -9,7 +9,7 @@
 static const char *const loss_notes[KPROF_STATS] = {
 	[KPROF_STAT_BLIND] =
 		"samples are [blind]: interrupts were off, or the hypervisor had the CPU",
-	[KPROF_STAT_TRUNCATED] = "stacks are [truncated]; raise depth=",
+	[KPROF_STAT_TRUNCATED] = "stacks are [truncated]: deeper than depth=, or the unwinder lost its way",
 	[KPROF_STAT_UNLABELLED] = "samples lost task or CPU labels to save memory; raise memory=",
 	[KPROF_STAT_DROPPED] = "samples found no room and are [dropped]; raise memory=",
 	[KPROF_STAT_MISSED] = "samples were missed and are in no row",

@@ -72,13 +72,17 @@ static void complete_state(struct unwind_state *state)
 	};
 }
 
-static bool step_by_kernel(struct unwind_state *state)
+static bool step_by_kernel(struct kprof_walk *walk, struct unwind_state *state)
 {
 	struct stack_info *known = this_cpu_ptr(&irq_stack);
+	bool guessed;
 
 	complete_state(state);
-	if (!unwind_next_frame(state))
+	guessed = unwind_error(state);
+	if (!unwind_next_frame(state)) {
+		walk->lost = !guessed && unwind_error(state);
 		return false;
+	}
 	if (state->stack_info.type == STACK_TYPE_IRQ && !known->type) {
 		known->begin = state->stack_info.begin;
 		known->end = state->stack_info.end;
@@ -151,16 +155,22 @@ done:
 	return more;
 }
 
+/* Whether the hook came straight from the stack, and not from undoing another. */
+static bool is_planted(const struct unwind_state *state)
+{
+	return !state->regs && read_stack(state->sp - 8) == state->ip;
+}
+
 /*
  * A tracer has replaced the return address. The kernel's unwinder has a rule for a call through a
  * null pointer, which makes it read that word again and look up the true one.
  */
-static bool undo_return_hook(struct unwind_state *state)
+static bool undo_return_hook(struct kprof_walk *walk, struct unwind_state *state)
 {
 	state->ip = 0;
 	state->signal = true;
 	state->sp -= 8;
-	return step_by_kernel(state);
+	return step_by_kernel(walk, state);
 }
 
 /* Steps into kernel code that an exception interrupted, if it is on the same stack. */
@@ -178,7 +188,7 @@ static bool enter_regs(struct unwind_state *state, struct pt_regs *regs)
 	return true;
 }
 
-static bool step_by_rule(struct unwind_state *state, u64 rule)
+static bool step_by_rule(struct kprof_walk *walk, struct unwind_state *state, u64 rule)
 {
 	unsigned long regs = state->sp + FIELD_GET(KPROF_RULE_WORDS, rule) * 8;
 
@@ -188,7 +198,7 @@ static bool step_by_rule(struct unwind_state *state, u64 rule)
 	    regs + sizeof(struct pt_regs) <= stack_limit(state) &&
 	    enter_regs(state, (struct pt_regs *)regs))
 		return true;
-	return step_by_kernel(state);
+	return step_by_kernel(walk, state);
 }
 
 /* Learns the frame's rule, or adds it and steps to its caller. Returns whether the walk goes on. */
@@ -201,8 +211,8 @@ static noinline bool add_other(struct kprof_walk *walk, struct unwind_state *sta
 		/* No rule is kept for the byte before a hook, so that hooks come this way. */
 		bool hook = kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, address + 1);
 
-		if (hook && !state->signal) {
-			if (!undo_return_hook(state))
+		if (hook && is_planted(state)) {
+			if (!undo_return_hook(walk, state))
 				return false;
 			if (state->ip != address + 1)
 				return true;
@@ -212,7 +222,7 @@ static noinline bool add_other(struct kprof_walk *walk, struct unwind_state *sta
 			return false;
 		if (hook || !kprof_map_is_lasting(address))
 			return kprof_walk_push(walk, state->ip, state->signal) &&
-			       step_by_kernel(state);
+			       step_by_kernel(walk, state);
 		rule = kprof_rules_learn(address, kprof_locate(walk->generated, address));
 		/* Once only: a rival for the slot could keep the replay from ever seeing it. */
 		if (walk->relearnt != walk->count + 1) {
@@ -221,7 +231,7 @@ static noinline bool add_other(struct kprof_walk *walk, struct unwind_state *sta
 		}
 	}
 	return kprof_walk_push_loc(walk, address, FIELD_GET(KPROF_RULE_LOC, rule)) &&
-	       step_by_rule(state, rule);
+	       step_by_rule(walk, state, rule);
 }
 
 void kprof_walk_cached(struct kprof_walk *walk, struct pt_regs *regs)

@@ -75,10 +75,10 @@ static u64 observe(unsigned long address)
 /* Any context with preemption off. Only for text that lasts until a module is unloaded. */
 u64 kprof_rules_learn(unsigned long address, u32 loc)
 {
-	/* The replay must pause at the softirq loop, where a softirq's stack ends. */
-	u64 rule = kprof_is_landmark(KPROF_LANDMARK_SOFTIRQ, address) ?
-			   make_rule(KPROF_RULE_OTHER, 0, 0) :
-			   observe(address);
+	/* The replay must pause wherever a walk may have to end. */
+	bool pause = kprof_is_landmark(KPROF_LANDMARK_SOFTIRQ, address) ||
+		     kprof_is_landmark(KPROF_LANDMARK_DEAD_END, address);
+	u64 rule = pause ? make_rule(KPROF_RULE_OTHER, 0, 0) : observe(address);
 
 	rule |= FIELD_PREP(KPROF_RULE_LOC, loc) | (u16)(address >> 16);
 	if (FIELD_GET(KPROF_RULE_KIND, rule) == KPROF_RULE_BY_SP)

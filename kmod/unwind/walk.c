@@ -15,6 +15,11 @@ bool kprof_walk_push(struct kprof_walk *walk, unsigned long address, bool exact)
 {
 	if (exact && walk->count && walk->context == KPROF_CONTEXT_HARDIRQ)
 		return false;
+	/* Where two tracers hook one return, the kernel undoes only one. Nothing beyond is right. */
+	if (!exact && kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, address)) {
+		walk->lost = true;
+		return false;
+	}
 	address -= !exact;
 	return kprof_walk_push_loc(walk, address, kprof_locate(walk->generated, address));
 }
@@ -58,6 +63,7 @@ static void walk_from_regs(struct kprof_walk *walk, struct pt_regs *regs)
 {
 	struct unwind_state state;
 	unsigned long address;
+	bool guessed = false;
 
 	if (!kprof_walk_push(walk, regs->ip, true))
 		return;
@@ -71,8 +77,11 @@ static void walk_from_regs(struct kprof_walk *walk, struct pt_regs *regs)
 
 		address = unwind_get_return_address(&state);
 		if (!address || !kprof_walk_push(walk, address, exact))
-			break;
+			return;
+		guessed = unwind_error(&state);
 	}
+	/* After a guess, as through BPF code, the error stays set though the walk ends well. */
+	walk->lost = !guessed && unwind_error(&state);
 }
 #else
 #define walk_from_regs walk_from_here

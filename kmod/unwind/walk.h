@@ -20,7 +20,7 @@ struct kprof_walk {
 	u32 *locs; /* the PC, then its callers by the last byte of each call */
 	unsigned int count;
 	unsigned int relearnt; /* the last frame whose rule was learnt, plus 1 */
-	bool lost; /* the walk did not get past the PC */
+	bool lost; /* the walk failed before the end of the stack */
 	bool link_register; /* locs[1] is from the link register, which may be stale */
 };
 
@@ -33,6 +33,10 @@ static inline bool kprof_walk_push_loc(struct kprof_walk *walk, unsigned long ad
 	if (walk->context == KPROF_CONTEXT_SOFTIRQ &&
 	    kprof_is_landmark(KPROF_LANDMARK_SOFTIRQ, address))
 		return false;
+	if (IS_ENABLED(CONFIG_X86) && kprof_is_landmark(KPROF_LANDMARK_DEAD_END, address)) {
+		walk->lost = true;
+		return false;
+	}
 	return walk->count < walk->most;
 }
 

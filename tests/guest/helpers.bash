@@ -165,7 +165,7 @@ compare_walks() {
 	read_profile
 	echo "# ${fact[unwind_checked]} walks, ${fact[unwind_differences]} differences" >&3
 	holds 'fact[unwind_differences] == 0' \
-		"$(stacks '(return_to_handler|rethook_trampoline|\[kprofiler\]);') == 0"
+		"$(stacks '(;return_to_handler|rethook_trampoline|\[kprofiler\]);') == 0"
 	for part in softirq bpf_prog_ kpvisitor_ exc_page_fault rethook 'graph|return_to'; do
 		holds "$(stacks "$part") > 0"
 	done

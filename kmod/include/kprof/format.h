@@ -38,6 +38,9 @@ enum kprof_chunk_type {
 	KPROF_CHUNK_STACKS,
 	KPROF_CHUNK_TASKS,
 	KPROF_CHUNK_ROWS,
+	KPROF_CHUNK_TIMES,
+	KPROF_CHUNK_HISTOGRAM,
+	KPROF_CHUNK_EVENTS,
 };
 
 /* The fields of each table's records, in file order. New fields go at the end. */
@@ -93,7 +96,49 @@ enum kprof_row_field {
 	KPROF_ROW_CONTEXT,
 	KPROF_ROW_TASK,
 	KPROF_ROW_CPU,
+	KPROF_ROW_WAKER,
+	KPROF_ROW_TOTAL,
+	KPROF_ROW_SLEEP,
+	KPROF_ROW_OPEN,
+	KPROF_ROW_ALLOCATED,
+	KPROF_ROW_FREED,
 	KPROF_ROW_FIELDS
+};
+
+enum kprof_times_field {
+	KPROF_TIMES_FRAME,
+	KPROF_TIMES_MIN,
+	KPROF_TIMES_STACK_MIN,
+	KPROF_TIMES_STACK_MAX,
+	KPROF_TIMES_FIELDS
+};
+
+enum kprof_histogram_field {
+	KPROF_HISTOGRAM_FRAME,
+	KPROF_HISTOGRAM_LOW,
+	KPROF_HISTOGRAM_HIGH,
+	KPROF_HISTOGRAM_COUNT,
+	KPROF_HISTOGRAM_FIELDS
+};
+
+enum kprof_event_field {
+	KPROF_EVENT_WHAT,
+	KPROF_EVENT_TIME_STEP,
+	KPROF_EVENT_FRAME,
+	KPROF_EVENT_SITE,
+	KPROF_EVENT_TASK,
+	KPROF_EVENT_VALUE,
+	KPROF_EVENT_FIELDS
+};
+
+/* KPROF_EVENT_WHAT is the kind, plus the context and the CPU shifted by these. */
+#define KPROF_EVENT_CONTEXT_SHIFT 2
+#define KPROF_EVENT_CPU_SHIFT 4
+
+enum kprof_event_kind {
+	KPROF_EVENT_ENTER,
+	KPROF_EVENT_LEAVE,
+	KPROF_EVENT_LOST,
 };
 
 enum kprof_context {
