@@ -16,14 +16,16 @@ installed = $(shell $(PKG_CONFIG) --exists $(1) && echo y)
 CAPSTONE := $(call installed,capstone)
 DEBUGINFOD := $(call installed,libdebuginfod)
 ZSTD := $(call installed,libzstd)
-packages := json-c libdw libelf libprotobuf-c zlib $(if $(CAPSTONE),capstone) $(if $(ZSTD),libzstd)
+packages := json-c libdw libelf libprotobuf-c ncursesw zlib $(if $(ZSTD),libzstd)
+opened_later := $(if $(CAPSTONE),capstone)
 
 features := $(foreach feature,CAPSTONE DEBUGINFOD ZSTD,$(if $($(feature)),-DHAVE_$(feature)))
 
 cflags := -std=gnu11 -Wall -Wextra $(if $(CI),-Werror) -fno-strict-aliasing \
 	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKPROF_VERSION='"$(version)"' $(features) \
 	-iquote . -iquote $(objdir) -I../kmod/include \
-	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages))) $(CPPFLAGS) $(CFLAGS)
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages) $(opened_later))) \
+	$(CPPFLAGS) $(CFLAGS)
 libs := $(shell $(PKG_CONFIG) --libs $(packages)) -lm $(LDLIBS)
 
 generated := $(patsubst %.proto,$(objdir)/%.pb-c.c,$(wildcard */*.proto))

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,12 +12,15 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "record", cmd_record, "profile a command or the whole machine" },
+	{ "top", cmd_top, "watch the kernel live" },
 	{ "report", cmd_report, "show where the time went" },
 	{ "annotate", cmd_annotate,
 	  "show a function's source and instructions with their samples" },
 	{ "diff", cmd_diff, "show what changed between recordings, and whether it is noise" },
 	{ "merge", cmd_merge, "add recordings up" },
 	{ "export", cmd_export, "write a flame graph, or a file for another tool" },
+	{ "doctor", cmd_doctor, "check that this machine can be profiled" },
 };
 
 static void usage(FILE *out)
@@ -64,6 +68,8 @@ int main(int argc, char **argv)
 		usage(stderr);
 		return EXIT_USAGE;
 	}
+	/* If that is inherited as ignored, no child's status can be had. */
+	signal(SIGCHLD, SIG_DFL);
 	status = run(argc - 1, argv + 1);
 	if (fflush(stdout) || ferror(stdout)) {
 		warn("cannot write to standard output");

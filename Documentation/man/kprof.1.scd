@@ -8,18 +8,22 @@ kprof - profile the Linux kernel
 
 # SYNOPSIS
 
+*kprof record* [_option_...] [*--* _command_...]++
+*kprof top* [_option_...]++
 *kprof report* [_option_...] [_file_...]++
 *kprof annotate* [_option_...] _function_ [_file_...]++
 *kprof diff* [_option_...] _old_ _new_++
 *kprof diff* [_option_...] _old_... *--vs* _new_...++
 *kprof merge* [_option_...] _file_... *-o* _out_++
 *kprof export* [_option_...] [_file_...] *-o* _out_++
+*kprof doctor*++
 *kprof* *--help* | *--version*
 
 # DESCRIPTION
 
-*kprof* analyses recordings of the kprofiler module. That takes neither root
-nor the module, and works on any machine.
+*record* and *top* profile the running kernel through the kprofiler module,
+which they load if need be. They take root. Analysing a recording takes neither
+root nor the module, and works on any machine.
 
 The default _file_ is _profile.kprof_, and *-* is standard input. Recordings
 may be joined with *cat*(1) and compressed with *gzip*(1). Several are added
@@ -27,6 +31,73 @@ up by function name; different events never are.
 
 A _function_ is _fn_, _mod_._fn_, _mod_:_fn_ or '_fn_ [_mod_]', and may be a
 glob. _fn_#2 is the second function of that name in its module.
+
+# RECORD
+
+With a _command_, samples it and its children until it ends, and passes on its
+status. Otherwise it samples every task until SIGINT, SIGTERM or SIGHUP. Then it
+saves the profile, and shows the top functions and any loss on standard error.
+
+*-o*, *--output* _file_
+	As for *export*, and may be repeated; _profile.kprof_ by default. *%p* stands
+	for the pid, *%c* for the command, *%h* for the host, *%t* for the time and
+	*%%* for a percent sign. If the command fails, an earlier file is kept as
+	_file_.old.
+
+*--format* _name_
+	As for *export*.
+
+*-q*, *--quiet*
+	Show no progress and no summary.
+
+# TOP
+
+Shows the heaviest functions of the last interval. *Enter* shows a function's
+callers and *Esc* goes back, */* searches, *s* changes the order, *g* the
+grouping, *a* adds intervals up, *p* pauses and *q* quits.
+
+*-i*, *--interval* _time_
+	The time that each picture covers; 2s by default.
+
+# SAMPLING
+
+*record* and *top* take the following.
+
+*-e*, *--event* _event_
+	*cpu*, a timer, by default. _/proc/kprof/help_ lists the others.
+
+*-F*, *--freq* _hz_
+	Samples a second on each CPU; 1000 by default.
+
+*-c*, *--count* _events_
+	One sample for so many perf events, in place of *-F*.
+
+*-g*, *--stacks*
+	Take call stacks. That is the default; *-O stacks=off* makes a flat profile.
+
+*-d*, *--duration* _time_
+	Stop after this long, such as 10s or 500ms. A command runs on to its own end.
+
+*-O*, *--option* _name_[=_value_]
+	Any option in _/proc/kprof/help_; may be repeated.
+
+With any of the rest, a _command_ only says how long to sample.
+
+*-a*, *--all*
+	Every task.
+
+*-p*, *--pid* _pids_; *-t*, *--tid* _tids_
+	These processes and their new children, or these threads. Without a command,
+	sampling ends when they have.
+
+*--task*, *--comm* _glob_; *--cgroup* _path_; *-C*, *--cpu* _cpus_
+	Tasks of this name, in or below this cgroup, or on these CPUs.
+
+# DOCTOR
+
+Checks rights, kernel headers, the module, its signature, lockdown, mounts, the
+PMU and debug information, and says what to do about each. It changes nothing,
+and exits with 1 if something stands in the way of a recording.
 
 # REPORT
 
@@ -114,7 +185,7 @@ suffix is a recording.
 
 # SELECTION
 
-All these commands take the following. Each takes a list with commas and may
+The commands that read recordings take the following. Each takes a list with commas and may
 be repeated. A sample must match one value of each option given. Shares are
 then shares of the selection.
 
@@ -157,13 +228,22 @@ A file is used only if its build ID is the recorded one.
 	Servers to ask for debug information and source. None is asked if it is
 	unset.
 
+*SUDO_UID*, *SUDO_GID*
+	The owner of the files that root writes.
+
+*TMPDIR*
+	Where *record* saves a profile that its own file could not take.
+
 # EXIT STATUS
 
-0 for success, 1 for failure or a regression, 2 for wrong usage.
+0 for success, 1 for failure or a regression, 2 for wrong usage. Once it has
+saved the profile, *record* passes on its command's status: 128 plus the number
+of a fatal signal, and 126 or 127 if the command could not be run.
 
 # EXAMPLES
 
 ```
+sudo kprof record -o fast.html -- ./my-benchmark
 kprof report --callers _raw_spin_lock --task 'nginx*'
 kprof annotate mydrv:checksum --debug-info mydrv.ko
 kprof diff before.kprof after.kprof -o change.html

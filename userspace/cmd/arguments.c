@@ -3,8 +3,13 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cmd/cmd.h"
+#include "output/output.h"
+
+#define TIME_LEAST_NS 1e6
+#define TIME_MOST_NS (366 * 86400e9)
 
 int next_option(int argc, char **argv, const struct option *options, const char *help,
 		bool in_order)
@@ -66,4 +71,43 @@ size_t parse_count(const char *option, char *text)
 	if (end == text || *trim(end) || count < 0)
 		usage_error("bad %s '%s'; give a whole number", option, text);
 	return count;
+}
+
+uint64_t parse_time(const char *option, char *text)
+{
+	static const struct {
+		const char *suffix;
+		double ns;
+	} units[] = {
+		{ "", 1e9 },   { "ns", 1 },	{ "us", 1e3 },	 { "ms", 1e6 },	   { "s", 1e9 },
+		{ "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 }, { "d", 86400e9 },
+	};
+	char *suffix;
+	double number = strtod(text, &suffix);
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		double ns = number * units[i].ns;
+
+		if (!strcasecmp(trim(suffix), units[i].suffix) && ns >= TIME_LEAST_NS &&
+		    ns <= TIME_MOST_NS)
+			return ns + 0.5;
+	}
+	usage_error("bad %s '%s'; give 1ms to 366d, such as 500ms or 10s", option, text);
+}
+
+const struct format *parse_format(const char *name, const char *path, bool is_recording)
+{
+	const struct format *format;
+
+	if (!*path)
+		usage_error("the output's name is empty; give a file, or - for standard output");
+	if (is_recording && !name && !strchr(basename(path), '.'))
+		name = "kprof";
+	format = format_find(name, path);
+	if (!format)
+		exit(EXIT_USAGE);
+	if ((format->write == output_recording || format->write == output_pprof) &&
+	    !strcmp(path, "-") && isatty(STDOUT_FILENO))
+		usage_error("the %s format is binary; name a file with -o", format->name);
+	return format;
 }

@@ -14,9 +14,12 @@
 /* Each returns the exit status. */
 int cmd_annotate(int argc, char **argv);
 int cmd_diff(int argc, char **argv);
+int cmd_doctor(int argc, char **argv);
 int cmd_export(int argc, char **argv);
 int cmd_merge(int argc, char **argv);
+int cmd_record(int argc, char **argv);
 int cmd_report(int argc, char **argv);
+int cmd_top(int argc, char **argv);
 
 /* arguments.c. On wrong usage these end the program with EXIT_USAGE. */
 #define usage_error(...) errx(EXIT_USAGE, __VA_ARGS__)
@@ -35,5 +38,14 @@ size_t parse_choice(const char *option, char *text, const char *const *choices, 
 double parse_percent(const char *option, char *text);
 
 size_t parse_count(const char *option, char *text);
+
+/* In nanoseconds, from 10s, 500ms and the like; a bare number is seconds. */
+uint64_t parse_time(const char *option, char *text);
+
+/*
+ * The format called @name, or else the one for @path. With @is_recording, a path without a suffix
+ * is a recording.
+ */
+const struct format *parse_format(const char *name, const char *path, bool is_recording);
 
 #endif

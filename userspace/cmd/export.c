@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* export, and merge, which is an export whose default format is a recording. */
-#include <string.h>
-#include <unistd.h>
-
 #include "cmd/input.h"
 #include "output/output.h"
 
@@ -36,26 +33,6 @@ static const struct option options[] = {
 	{},
 };
 
-static const struct format *choose_format(const char *name, const char *path, bool merging,
-					  const struct input *input)
-{
-	bool is_stdout = !strcmp(path, "-");
-	const struct format *format;
-
-	if (merging && !name && (is_stdout || !strchr(basename(path), '.')))
-		name = "kprof";
-	format = format_find(name, path);
-	if (!format)
-		exit(EXIT_USAGE);
-	if (format->write == output_recording && (input->inlines || input->lines))
-		usage_error(
-			"a recording holds no source lines; use --inline or --lines when reading it");
-	if ((format->write == output_recording || format->write == output_pprof) && is_stdout &&
-	    isatty(STDOUT_FILENO))
-		usage_error("the %s format is binary; name a file with -o", format->name);
-	return format;
-}
-
 static int convert(int argc, char **argv, bool merging)
 {
 	const char *help = merging ? merge_help : export_help, *path = NULL, *name = NULL;
@@ -78,7 +55,10 @@ static int convert(int argc, char **argv, bool merging)
 	if (merging && optind == argc)
 		usage_error("name the recordings to merge");
 	path = path ?: "-";
-	format = choose_format(name, path, merging, &input);
+	format = parse_format(name, path, merging);
+	if (format->write == output_recording && (input.inlines || input.lines))
+		usage_error(
+			"a recording holds no source lines; use --inline or --lines when reading it");
 	profile = input_load(&input, argv + optind, argc - optind);
 	error = !profile || output_save(path, format, profile);
 	profile_free(profile);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #include "output/output.h"
+#include "util/user.h"
 
 static char temporary[PATH_MAX];
 static char buffer[1 << 16];
@@ -64,6 +66,9 @@ FILE *output_open(const char *path)
 		*temporary = '\0';
 		return NULL;
 	}
+	/* Some filesystems have no owners to change, which is no reason to lose the file. */
+	if (sudo_uid() != (uid_t)-1 && fchown(fd, sudo_uid(), sudo_gid()) && errno != EPERM)
+		warn("%s stays root's", path);
 	out = fdopen(fd, "w");
 	if (!out)
 		err(EXIT_FAILURE, "%s", path);

@@ -23,6 +23,7 @@ int output_save(const char *path, const struct format *format, const struct prof
 
 /*
  * file.c: a file that only its owner can read, and that takes the place of @path once it is whole.
+ * Under sudo the owner is the user who ran that.
  * One can be open at a time. output_open() returns NULL after a message. output_close() keeps the
  * file only if @error is 0 and all writes went well, and returns 0 then.
  */

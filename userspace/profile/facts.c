@@ -4,7 +4,7 @@
 
 #include "profile/profile.h"
 
-/* The module leaves defaults out of the "options" fact. */
+/* For recordings without the "divisor" fact; "options" leaves defaults out. */
 #define DEFAULT_DIVISOR 4
 
 static struct fact *find_fact(const struct profile *profile, const char *key)
@@ -83,5 +83,7 @@ unsigned int profile_bucket_size(const struct profile *profile)
 
 	if (profile_number(profile, "stacks"))
 		return 1;
+	if (profile_number(profile, "divisor"))
+		return profile_number(profile, "divisor");
 	return option ? strtoul(option + strlen("divisor="), NULL, 10) : DEFAULT_DIVISOR;
 }

@@ -26,7 +26,7 @@ static const struct {
 	{ "begin_ns", LEAST }, /* the span of all */
 	{ "end_ns", MOST },	  { "stacks", MOST }, /* whether any has them */
 	{ "memory_bytes", MOST }, { "memory_limit", MOST },  { "shared_bytes", MOST },
-	{ "hz", COMMON },	  { "achieved_hz", COMMON },
+	{ "hz", COMMON },	  { "achieved_hz", COMMON }, { "divisor", MOST },
 };
 
 static uint64_t merge_numbers(const char *key, uint64_t a, uint64_t b)

@@ -20,6 +20,24 @@ static const struct {
 	{ "unwind_differences", "stacks differed from the kernel's walk; use unwind=kernel", 0 },
 };
 
+/* The share of all kernel samples, and their number, from which a filter is worth a note. */
+#define ELSEWHERE_LEAST_SHARE 0.25
+#define ELSEWHERE_LEAST 20
+
+static void note_elsewhere(const struct profile *profile, struct strings *notes)
+{
+	double elsewhere = profile_number(profile, "filtered_kernel");
+	double all = elsewhere + profile_number(profile, "kernel") +
+		     profile_number(profile, "blind");
+
+	if (elsewhere >= ELSEWHERE_LEAST && elsewhere >= ELSEWHERE_LEAST_SHARE * all)
+		strings_take(
+			notes,
+			xasprintf(
+				"%.0f%% of kernel samples fell in other tasks; record -a takes those too",
+				100 * elsewhere / all));
+}
+
 void profile_notes(const struct profile *profile, struct strings *notes)
 {
 	char *selection = escape(profile_text(profile, "selection"), "");
@@ -36,4 +54,5 @@ void profile_notes(const struct profile *profile, struct strings *notes)
 		if (number > losses[i].least_share * samples)
 			strings_take(notes, xasprintf("%" PRIu64 " %s", number, losses[i].text));
 	}
+	note_elsewhere(profile, notes);
 }

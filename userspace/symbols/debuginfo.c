@@ -203,13 +203,20 @@ static void explain_failure(const struct debuginfo *debuginfo, uint32_t module, 
 	free(complaint);
 }
 
+struct object *debuginfo_search(struct debuginfo *debuginfo, uint32_t module, enum need need)
+{
+	if (!*recorded_id(debuginfo, module) || !search(debuginfo, module, need))
+		return NULL;
+	return debuginfo->builds[module].objects[need];
+}
+
 struct object *debuginfo_find(struct debuginfo *debuginfo, uint32_t module, enum need need)
 {
 	struct build *build = &debuginfo->builds[module];
 
 	if (!build->searched[need]) {
 		build->searched[need] = true;
-		if (!*recorded_id(debuginfo, module) || !search(debuginfo, module, need))
+		if (!debuginfo_search(debuginfo, module, need))
 			explain_failure(debuginfo, module, need);
 	}
 	return build->objects[need];

@@ -23,6 +23,9 @@ void debuginfo_free(struct debuginfo *debuginfo);
 /* A file with this module's build ID that meets @need. The first failure tells the user why. */
 struct object *debuginfo_find(struct debuginfo *debuginfo, uint32_t module, enum need need);
 
+/* The same without a message, and searching anew each time. */
+struct object *debuginfo_search(struct debuginfo *debuginfo, uint32_t module, enum need need);
+
 /*
  * expand.c: gives inlined functions frames of their own, and with @lines makes a symbol of each
  * source line. Returns 0, or -1 after a message if no debug information fits at all.

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* libdebuginfod is loaded only when it is wanted: it brings curl, TLS and megabytes with it. */
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "symbols/debuginfo.h"
+#include "util/library.h"
 
 #ifdef HAVE_DEBUGINFOD
 #include <elfutils/debuginfod.h>
 
-#define CALL(function, ...) (((typeof(function) *)dlsym(library, #function))(__VA_ARGS__))
+#define CALL(function, ...) LIBRARY_FUNCTION(library, function)(__VA_ARGS__)
 
 static void *library;
 

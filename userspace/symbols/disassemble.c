@@ -1,13 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <gelf.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "symbols/disassemble.h"
+#include "util/library.h"
 
 #ifdef HAVE_CAPSTONE
 #include <capstone.h>
+
+#define CAPSTONE(function) LIBRARY_FUNCTION(library, function)
+
+/* Relocating its tables would cost every command megabytes of memory. */
+static void *library;
 
 struct disassembler {
 	struct object *object;
@@ -60,8 +67,9 @@ static const char *find_branch_target(const struct disassembler *state, const cs
 	const char *last = strrchr(insn->op_str, ' ');
 
 	/* Capstone 4 puts arm64's bl in no group. */
-	if (!cs_insn_group(state->handle, insn, CS_GRP_JUMP) &&
-	    !cs_insn_group(state->handle, insn, CS_GRP_CALL) && strcmp(insn->mnemonic, "bl"))
+	if (!CAPSTONE(cs_insn_group)(state->handle, insn, CS_GRP_JUMP) &&
+	    !CAPSTONE(cs_insn_group)(state->handle, insn, CS_GRP_CALL) &&
+	    strcmp(insn->mnemonic, "bl"))
 		return NULL;
 	last = last ? last + 1 : insn->op_str;
 	return *last == '#' || (state->is_x86 && last == insn->op_str && *last != '*') ? last :
@@ -104,19 +112,24 @@ static char *spell_unknown(const struct disassembler *state, const uint8_t *code
 
 static int open_capstone(struct disassembler *state)
 {
+	char library_name[32];
 	GElf_Ehdr header;
 	GElf_Addr bias;
 
+	snprintf(library_name, sizeof(library_name), "libcapstone.so.%d", CS_API_MAJOR);
+	library = library ?: dlopen(library_name, RTLD_NOW);
+	if (!library)
+		return fail("%s; install capstone to see instructions", dlerror());
 	if (!gelf_getehdr(dwfl_module_getelf(state->object->module, &bias), &header) ||
 	    (header.e_machine != EM_X86_64 && header.e_machine != EM_AARCH64))
 		return fail("only x86-64 and arm64 code can be disassembled");
 	state->is_x86 = header.e_machine == EM_X86_64;
-	if (cs_open(state->is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64,
-		    state->is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN, &state->handle))
+	if (CAPSTONE(cs_open)(state->is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64,
+			      state->is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN, &state->handle))
 		return fail("this capstone library was built without that architecture");
-	cs_option(state->handle, CS_OPT_DETAIL, CS_OPT_ON);
+	CAPSTONE(cs_option)(state->handle, CS_OPT_DETAIL, CS_OPT_ON);
 	if (state->is_x86)
-		cs_option(state->handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+		CAPSTONE(cs_option)(state->handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
 	return 0;
 }
 
@@ -136,10 +149,11 @@ void disassemble(struct object *object, uint64_t address, uint64_t size,
 		char *text;
 
 		length = size - offset;
-		if (cs_disasm(state.handle, code + offset, length, address + offset, 1, &insn)) {
+		if (CAPSTONE(cs_disasm)(state.handle, code + offset, length, address + offset, 1,
+					&insn)) {
 			text = spell(&state, insn);
 			length = insn->size;
-			cs_free(insn, 1);
+			CAPSTONE(cs_free)(insn, 1);
 		} else {
 			text = spell_unknown(&state, code + offset, &length);
 		}
@@ -147,7 +161,7 @@ void disassemble(struct object *object, uint64_t address, uint64_t size,
 		table_append(&instructions->table, &instruction);
 	}
 	table_free(&state.relocations.table);
-	cs_close(&state.handle);
+	CAPSTONE(cs_close)(&state.handle);
 }
 
 #else

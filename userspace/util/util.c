@@ -29,16 +29,35 @@ char *xstrdup(const char *text)
 	return allocated(strdup(text));
 }
 
+static __printf(1, 0) char *xvasprintf(const char *format, va_list args)
+{
+	char *text;
+
+	return allocated(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
 char *xasprintf(const char *format, ...)
 {
 	va_list args;
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = xvasprintf(format, args);
 	va_end(args);
-	return allocated(text);
+	return text;
+}
+
+void append(char **text, const char *format, ...)
+{
+	char *head = *text, *tail;
+	va_list args;
+
+	va_start(args, format);
+	tail = xvasprintf(format, args);
+	va_end(args);
+	*text = xasprintf("%s%s", head, tail);
+	free(head);
+	free(tail);
 }
 
 char *trim(char *text)

@@ -9,6 +9,7 @@
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define EXIT_SIGNAL(number) (128 + (number)) /* as a shell reports it */
 #define GZIP_WINDOW_BITS (15 + 16) /* asks zlib for a gzip wrapper */
 #define NSEC_PER_SEC 1000000000ULL
 #define __printf(string, first) __attribute__((__format__(printf, string, first)))
@@ -22,6 +23,7 @@ void *xcalloc(size_t count, size_t size);
 void *xreallocarray(void *old, size_t count, size_t size);
 char *xstrdup(const char *text);
 __printf(1, 2) char *xasprintf(const char *format, ...);
+__printf(2, 3) void append(char **text, const char *format, ...); /* to an allocated one */
 
 /* Removes blanks from both ends, in place. */
 char *trim(char *text);

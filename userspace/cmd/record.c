@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cmd/sampling.h"
+#include "live/child.h"
+#include "live/system.h"
+#include "output/destination.h"
+#include "profile/listing.h"
+
+#define SUMMARY_ROWS 10
+#define PROGRESS_NS NSEC_PER_SEC
+#define CLEAR_LINE "\r\033[K"
+
+static const char help[] =
+	"Usage: kprof record [OPTION...] [-- COMMAND...]\n\n"
+	"Profiles the kernel, as root. With a COMMAND it follows that and its children until it ends,\n"
+	"and passes on its status. Otherwise it samples every task until Ctrl-C.\n\n"
+	"  -o, --output FILE      " DEFAULT_RECORDING
+	", or .html, .svg, .folded, .pb.gz, .csv, .json, .txt;\n"
+	"                         may be repeated. %p is the pid, %c the command, %h the host,\n"
+	"                         %t the time, and - standard output\n"
+	"      --format NAME      html, svg, folded, pprof, csv, json, text or kprof\n"
+	"  -q, --quiet            show no progress and no summary\n" SAMPLING_HELP
+	"With any of these, a COMMAND only says how long to sample.\n"
+	"\nExamples:\n"
+	"  sudo kprof record -o fast.html -- ./my-benchmark\n"
+	"  sudo kprof record -d 10s\n"
+	"  sudo kprof record -p \"$(pidof nginx)\" -o %c-%t.kprof\n";
+
+#define OPTION_FORMAT SAMPLING_OWN
+
+static const struct option options[] = {
+	{ "output", required_argument, NULL, 'o' },
+	{ "format", required_argument, NULL, OPTION_FORMAT },
+	{ "quiet", no_argument, NULL, 'q' },
+	SAMPLING_OPTIONS,
+	{},
+};
+
+struct recorder {
+	struct sampling sampling;
+	struct destination *destinations;
+	size_t destination_count;
+	bool quiet, takes_stdout;
+	char **command; /* or NULL */
+
+	struct child child;
+	bool follows_child;
+	struct waiter waiter;
+	struct instance *instance;
+};
+
+static void add_destination(struct recorder *recorder, const char *pattern)
+{
+	recorder->destinations = xreallocarray(recorder->destinations,
+					       recorder->destination_count + 1,
+					       sizeof(*recorder->destinations));
+	recorder->destinations[recorder->destination_count++] =
+		(struct destination){ .pattern = pattern };
+	recorder->takes_stdout |= !strcmp(pattern, "-");
+}
+
+static void parse(struct recorder *recorder, int argc, char **argv)
+{
+	const char *format = NULL;
+	int option;
+
+	/* In order, so that the command's options stay its own even without "--". */
+	while ((option = next_option(argc, argv, options, help, true)) > 1) {
+		if (option == 'o')
+			add_destination(recorder, optarg);
+		else if (option == OPTION_FORMAT)
+			format = trim(optarg);
+		else if (option == 'q')
+			recorder->quiet = true;
+		else
+			sampling_option(&recorder->sampling, option, optarg);
+	}
+	optind -= option == 1;
+	recorder->command = optind < argc ? argv + optind : NULL;
+	if (!recorder->destination_count)
+		add_destination(recorder, format ? "-" : DEFAULT_RECORDING);
+	for (size_t i = 0; i < recorder->destination_count; i++) {
+		struct destination *destination = &recorder->destinations[i];
+
+		destination->format = parse_format(format, destination->pattern, true);
+		/* A trial, so that a wrong placeholder is refused before anything happens. */
+		if (destination_name(destination, 0, ""))
+			exit(EXIT_USAGE);
+	}
+}
+
+static char *task_name(pid_t id)
+{
+	char *path = xasprintf("/proc/%d/comm", id), *name = read_line(path);
+
+	free(path);
+	return name ?: xstrdup("unknown");
+}
+
+static int prepare_destinations(struct recorder *recorder)
+{
+	const struct sampling *sampling = &recorder->sampling;
+	const pid_t *picked = sampling->pids.at ?: sampling->tids.at;
+	pid_t pid = picked ? *picked : recorder->child.pid ?: getpid();
+	int error = 0;
+	char *name;
+
+	if (picked && !recorder->follows_child)
+		name = task_name(pid);
+	else
+		name = xstrdup(recorder->command ? basename(*recorder->command) : "all");
+	for (size_t i = 0; i < recorder->destination_count && !error; i++)
+		error = destination_name(&recorder->destinations[i], pid, name) ?:
+				destination_check(&recorder->destinations[i]);
+	free(name);
+	return error;
+}
+
+static void announce(const struct recorder *recorder)
+{
+	struct profile *facts = instance_status(recorder->instance);
+	char *text, *shown;
+
+	if (!facts)
+		return;
+	text = xasprintf("recording %s", profile_event(facts));
+	if (!strcmp(profile_event(facts), "cpu"))
+		append(&text, " by timer");
+	if (profile_number(facts, "hz"))
+		append(&text, " at %" PRIu64 " Hz", profile_number(facts, "hz"));
+	if (recorder->follows_child)
+		append(&text, " in %s and its children", recorder->child.name);
+	if (recorder->sampling.duration_ns)
+		append(&text, " for %s", format_amount(recorder->sampling.duration_ns, "ns").text);
+	shown = escape(text, "");
+	warnx("%s; Ctrl-C stops and saves", shown);
+	free(shown);
+	free(text);
+	profile_free(facts);
+}
+
+/* A line that is written over would garble what the command prints. */
+static bool shows_progress(const struct recorder *recorder)
+{
+	if (recorder->quiet || tcgetpgrp(STDERR_FILENO) != getpgrp() ||
+	    !strcmp(getenv("TERM") ?: "dumb", "dumb"))
+		return false;
+	return !recorder->command || !(recorder->takes_stdout || isatty(STDOUT_FILENO));
+}
+
+static int show_progress(struct instance *instance)
+{
+	struct profile *facts = instance_status(instance);
+
+	if (!facts)
+		return -1;
+	fprintf(stderr, CLEAR_LINE "%.0f s, %" PRIu64 " samples",
+		(double)profile_number(facts, "elapsed_ns") / NSEC_PER_SEC,
+		profile_number(facts, "samples"));
+	if (profile_number(facts, "dropped"))
+		fprintf(stderr, ", %" PRIu64 " dropped", profile_number(facts, "dropped"));
+	profile_free(facts);
+	return 0;
+}
+
+static enum wake wait_for_end(struct recorder *recorder)
+{
+	bool progress = shows_progress(recorder);
+	enum wake wake;
+
+	do {
+		recorder->waiter.tick = progress ? now_ns() + PROGRESS_NS : 0;
+		wake = waiter_wait(&recorder->waiter);
+	} while (wake < WAKE_SIGNAL && !(progress && show_progress(recorder->instance)));
+	recorder->waiter.tick = 0;
+	recorder->waiter.deadline = 0;
+	if (progress)
+		fputs(CLEAR_LINE, stderr);
+	return wake;
+}
+
+static void summarise(const struct profile *profile)
+{
+	struct listing *listing = list_groups(profile, GROUP_FUNCTION);
+
+	listing_trim(listing, false, 0, SUMMARY_ROWS);
+	fputc('\n', stderr);
+	if (profile->weight) {
+		print_text(stderr, profile, listing);
+	} else {
+		print_heading(stderr, profile);
+		warnx("nothing that was sampled ran long enough; record for longer, raise -F, or try -a");
+	}
+	listing_free(listing);
+}
+
+static int save(const struct recorder *recorder, const struct profile *profile, bool keep_earlier)
+{
+	int error = 0;
+
+	if (!recorder->quiet)
+		summarise(profile);
+	for (size_t i = 0; i < recorder->destination_count; i++) {
+		const struct destination *to = &recorder->destinations[i];
+
+		if ((keep_earlier && destination_keep_earlier(to)) ||
+		    output_save(to->path, to->format, profile) || fflush(stdout) || ferror(stdout))
+			error = -1;
+		else if (!recorder->quiet && strcmp(to->path, "-"))
+			warnx("saved %s", to->path);
+	}
+	if (error)
+		destination_rescue(profile);
+	return error;
+}
+
+static void pass_signal_on(const struct recorder *recorder)
+{
+	if (recorder->command && !recorder->waiter.signal_from_terminal)
+		kill(recorder->child.pid, recorder->waiter.signal);
+}
+
+/* The command outlasts the profile. It gets the first signal; a second leaves it behind. */
+static int wait_for_command(struct recorder *recorder)
+{
+	bool signalled = recorder->waiter.signal;
+	enum wake wake;
+
+	if (!signalled && !recorder->quiet)
+		warnx("waiting for %s to end", recorder->child.name);
+	while ((wake = waiter_wait(&recorder->waiter)) != WAKE_TASKS_ENDED) {
+		if (wake != WAKE_SIGNAL)
+			continue;
+		pass_signal_on(recorder);
+		if (signalled)
+			return EXIT_SIGNAL(recorder->waiter.signal);
+		signalled = true;
+	}
+	return child_finish(&recorder->child);
+}
+
+static int finish(struct recorder *recorder, enum wake wake)
+{
+	bool command_ended = recorder->command && wake == WAKE_TASKS_ENDED;
+	int error = wake < WAKE_SIGNAL ? -1 : instance_stop(recorder->instance);
+	int status = command_ended ? child_finish(&recorder->child) : 0;
+	struct profile *profile;
+
+	if (wake == WAKE_SIGNAL)
+		pass_signal_on(recorder);
+	if (status && !recorder->quiet)
+		warnx("%s failed with status %d", recorder->child.name, status);
+	profile = error ? NULL : instance_snapshot(recorder->instance);
+	error = profile ? save(recorder, profile, status) : -1;
+	profile_free(profile);
+	instance_free(recorder->instance);
+	recorder->instance = NULL;
+	if (recorder->command && !command_ended)
+		status = wait_for_command(recorder);
+	return error ? EXIT_FAILURE : status;
+}
+
+/* Returns 0, or the exit status. The command has not run by then. */
+static int start(struct recorder *recorder)
+{
+	int status;
+
+	recorder->instance = prepare_destinations(recorder) ? NULL : instance_new();
+	if (!recorder->instance)
+		return EXIT_FAILURE;
+	waiter_init(&recorder->waiter);
+	if (recorder->command)
+		waiter_add_task(&recorder->waiter, recorder->child.pid, false);
+	else
+		sampling_watch_tasks(&recorder->sampling, &recorder->waiter);
+	status = sampling_start(&recorder->sampling, recorder->instance, &recorder->waiter);
+	if (!status && !recorder->quiet)
+		announce(recorder);
+	return status;
+}
+
+static int record(struct recorder *recorder)
+{
+	int status;
+
+	if (recorder->command) {
+		child_prepare(&recorder->child, recorder->command, recorder->takes_stdout);
+		recorder->follows_child = !sampling_has_target(&recorder->sampling);
+	}
+	if (recorder->follows_child)
+		sampling_add_id(&recorder->sampling.pids, recorder->child.pid);
+	status = start(recorder);
+	if (recorder->command && (status || child_release(&recorder->child))) {
+		int own_status = child_finish(&recorder->child);
+
+		return status ?: own_status;
+	}
+	return status ?: finish(recorder, wait_for_end(recorder));
+}
+
+int cmd_record(int argc, char **argv)
+{
+	struct recorder recorder = {};
+	int status;
+
+	parse(&recorder, argc, argv);
+	status = record(&recorder);
+	instance_free(recorder.instance);
+	waiter_free(&recorder.waiter);
+	for (size_t i = 0; i < recorder.destination_count; i++)
+		free(recorder.destinations[i].path);
+	free(recorder.destinations);
+	sampling_free(&recorder.sampling);
+	return status;
+}
