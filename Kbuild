@@ -2,14 +2,21 @@
 obj-m := kprofiler.o
 
 objects-y := main.o reply.o
-objects-y += $(addprefix code/, build_id.o kallsyms.o kernel.o map.o modules.o symtab.o)
-objects-y += $(addprefix store/, generated.o pool.o profile.o ranges.o stacks.o table.o tasks.o)
+objects-y += $(addprefix code/, build_id.o kallsyms.o kernel.o landmarks.o map.o modules.o \
+	pattern.o symtab.o)
+objects-y += $(addprefix store/, calls.o generated.o live.o pool.o profile.o ranges.o rings.o \
+	stacks.o table.o tasks.o)
 objects-y += unwind/walk.o
 objects-$(CONFIG_UNWINDER_ORC) += unwind/cached.o unwind/rules.o
-objects-y += $(addprefix event/, event.o filter.o irq_log.o perf.o sample.o session.o throttle.o \
-	tick.o timer.o tracepoint.o)
-objects-y += $(addprefix report/, arena.o facts.o flat.o folded.o names.o paths.o recording.o \
-	report.o set.o snapshot.o spelling.o status.o text.o tree.o)
+objects-y += $(addprefix event/, alloc.o capture.o event.o filter.o gate.o irq_log.o irqoff.o \
+	lock.o perf.o sample.o sched.o scratch.o session.o throttle.o tick.o timer.o tracepoint.o \
+	waits.o)
+objects-y += $(addprefix event/calls/, calibrate.o scope.o source.o target.o timing.o)
+ifeq ($(CONFIG_KRETPROBES)$(CONFIG_DYNAMIC_FTRACE),yy)
+objects-y += $(addprefix event/calls/, probes.o selection.o suggest.o)
+endif
+objects-y += $(addprefix report/, arena.o call_rows.o facts.o flat.o folded.o names.o paths.o \
+	recording.o report.o set.o snapshot.o status.o text.o timeline.o times.o tree.o writer.o)
 objects-y += $(addprefix control/, command.o ctl.o files.o instance.o numbers.o options.o \
 	registry.o words.o)
 kprofiler-y := $(addprefix kmod/, $(objects-y))
@@ -22,7 +29,11 @@ ccflags-y := -I$(src)/kmod -I$(src)/kmod/include -D'pr_fmt(fmt)=KBUILD_MODNAME "
 	-DKPROF_VERSION='$(shell sed -n 's/^PACKAGE_VERSION=//p' $(src)/dkms.conf)' \
 	$(call have,HRTIMER_SETUP,linux/hrtimer.h,void hrtimer_setup\b) \
 	$(call have,MODULE_MEMORY,linux/module.h,struct module_memory) \
-	$(call have,EXPIRE_TIME_POINTER,trace/events/timer.h,ktime_t \*now)
+	$(call have,EXPIRE_TIME_POINTER,trace/events/timer.h,ktime_t \*now) \
+	$(call have,FPROBE_POOL,linux/fprobe.h,nr_maxactive) \
+	$(if $(CONFIG_FPROBE),$(call have,FPROBE,linux/fprobe.h,unsigned long ret_ip)) \
+	$(shell grep -qsw stack_trace_save_tsk $(objtree)/Module.symvers && echo -DKPROF_HAVE_SAVE_TSK)
 
 # The sample path runs in NMIs and inside tracepoints, where tracing it could recurse.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
+CFLAGS_kmod/event/calls/target.o := $(CC_FLAGS_FTRACE)

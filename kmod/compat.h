@@ -28,6 +28,17 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define kprof_expire_time ktime_t
 #endif
 
+/* fprobe was rebuilt on the graph tracer in 6.14, where it needs no pool. */
+#ifdef KPROF_HAVE_FPROBE_POOL
+#define kprof_fprobe_regs pt_regs
+#define kprof_fprobe_stack_pointer kernel_stack_pointer
+#define kprof_fprobe_set_pool(fprobe, size) ((fprobe)->nr_maxactive = (size))
+#else
+#define kprof_fprobe_regs ftrace_regs
+#define kprof_fprobe_stack_pointer ftrace_regs_get_stack_pointer
+#define kprof_fprobe_set_pool(fprobe, size) ((void)(size))
+#endif
+
 /* Spares the sample path the clearing of a variable that it fills in itself. */
 #if __has_attribute(__uninitialized__)
 #define __kprof_unset __attribute__((__uninitialized__))
@@ -38,6 +49,11 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 struct kprof_span {
 	unsigned long start, size;
 };
+
+static inline bool kprof_span_holds(const struct kprof_span *span, unsigned long address)
+{
+	return address - span->start < span->size;
+}
 
 /* struct module_memory replaced struct module_layout in 6.4. */
 #ifdef KPROF_HAVE_MODULE_MEMORY

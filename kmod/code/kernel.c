@@ -12,36 +12,17 @@
 
 #include "build_id.h"
 #include "kernel.h"
+#include "landmarks.h"
 
 struct kprof_span kprof_kernel_text __read_mostly;
-struct kprof_span kprof_landmarks[KPROF_LANDMARKS][KPROF_LANDMARK_SPANS + 1] __read_mostly;
 
 static struct kprof_build_id build_id;
 
 /* In address order. */
 static struct namesake {
 	u32 start, ordinal;
-} *namesakes;
+} * namesakes;
 static size_t namesake_count;
-
-static const struct {
-	const char *name;
-	enum kprof_landmark kind;
-} landmark_names[] __initconst = {
-	{ "tick_sched_timer", KPROF_LANDMARK_TICK },
-	{ "tick_nohz_handler", KPROF_LANDMARK_TICK },
-	{ "tick_nohz_highres_handler", KPROF_LANDMARK_TICK },
-	{ "handle_softirqs", KPROF_LANDMARK_SOFTIRQ },
-	{ "__do_softirq", KPROF_LANDMARK_SOFTIRQ },
-	{ "el1h_64_sync", KPROF_LANDMARK_EXCEPTION },
-	{ "el1h_64_irq", KPROF_LANDMARK_EXCEPTION },
-	{ "el1h_64_fiq", KPROF_LANDMARK_EXCEPTION },
-	{ "el1h_64_error", KPROF_LANDMARK_EXCEPTION },
-	{ "return_to_handler", KPROF_LANDMARK_RETURN_HOOK },
-	{ "return_to_handler", KPROF_LANDMARK_DEAD_END },
-	{ "arch_rethook_trampoline", KPROF_LANDMARK_RETURN_HOOK },
-	{ "__kretprobe_trampoline", KPROF_LANDMARK_RETURN_HOOK },
-};
 
 struct walked {
 	u64 name_hash;
@@ -53,28 +34,6 @@ struct walk {
 	size_t count;
 	struct kprof_kallsym symbol;
 };
-
-static void __init note_landmark(const struct kprof_kallsym *symbol, unsigned long start)
-{
-	size_t length = strchrnul(symbol->name, '.') - symbol->name; /* without .isra or .cold */
-	unsigned int i, used;
-
-	for (i = 0; i < ARRAY_SIZE(landmark_names); i++) {
-		enum kprof_landmark kind = landmark_names[i].kind;
-
-		if (landmark_names[i].name[0] != symbol->name[0] ||
-		    strncmp(landmark_names[i].name, symbol->name, length) ||
-		    landmark_names[i].name[length])
-			continue;
-		for (used = 0; kprof_landmarks[kind][used].size; used++)
-			;
-		if (used == KPROF_LANDMARK_SPANS)
-			return;
-		kprof_landmarks[kind][used].start = start;
-		kprof_landmarks[kind][used].size =
-			kind == KPROF_LANDMARK_RETURN_HOOK ? 1 : symbol->size;
-	}
-}
 
 static bool __init in_kernel(unsigned long address, struct kprof_kallsym *symbol)
 {
@@ -112,7 +71,7 @@ static int __init walk_text(struct walk *walk)
 			return -ENOMEM;
 		function->name_hash = siphash(symbol->name, strlen(symbol->name), &key);
 		function->start = at - kprof_kernel_text.start;
-		note_landmark(symbol, at);
+		kprof_landmarks_note(symbol->name, (struct kprof_span){ at, symbol->size });
 	}
 	kprof_kernel_text.size = at - kprof_kernel_text.start;
 	return 0;
@@ -200,4 +159,22 @@ bool kprof_kernel_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_ka
 			   compare_namesake);
 	symbol->ordinal = namesake ? namesake->ordinal : 0;
 	return true;
+}
+
+/* Visits each function, in about a tenth of a second. */
+int kprof_kernel_visit(kprof_function_fn *visit, void *data)
+{
+	struct kprof_kallsym *scratch = kmalloc(sizeof(*scratch), GFP_KERNEL);
+	struct kprof_symbol symbol = {};
+	int result = scratch ? 0 : -ENOMEM;
+	u32 at = 0;
+
+	while (!result && at < kprof_kernel_text.size &&
+	       kprof_kernel_describe(KPROF_LOC_CORE + at, &symbol, scratch)) {
+		result = visit(data, &symbol, kprof_kernel_text.start + symbol.start);
+		at = symbol.start + symbol.size;
+		cond_resched();
+	}
+	kfree(scratch);
+	return result;
 }

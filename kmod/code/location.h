@@ -19,9 +19,24 @@ enum kprof_marker {
 	KPROF_LOC_BLIND,
 	KPROF_LOC_UNKNOWN,
 	KPROF_LOC_DROPPED,
-	KPROF_LOC_TRUNCATED,
+	KPROF_LOC_ASLEEP,
+	KPROF_LOC_NEW_TASK,
+	KPROF_LOC_LEAF_MARKERS,
+	KPROF_LOC_TRUNCATED = KPROF_LOC_LEAF_MARKERS,
 	KPROF_LOC_SOFTIRQ,
 	KPROF_LOC_HARDIRQ,
+	KPROF_LOC_INTERRUPTIBLE,
+	KPROF_LOC_UNINTERRUPTIBLE,
+	KPROF_LOC_WOKEN,
+	KPROF_LOC_PREEMPTED,
+	KPROF_LOC_SPINLOCK,
+	KPROF_LOC_RWLOCK,
+	KPROF_LOC_MUTEX,
+	KPROF_LOC_RTMUTEX,
+	KPROF_LOC_RWSEM,
+	KPROF_LOC_SEMAPHORE,
+	KPROF_LOC_SLAB,
+	KPROF_LOC_PAGES,
 	KPROF_LOC_MARKERS
 };
 
@@ -31,9 +46,12 @@ enum kprof_marker {
 /* The function around a location. The strings belong to whoever filled it in. */
 struct kprof_symbol {
 	const char *module, *build_id, *name;
+	const struct module *owner; /* while it is loaded */
+	bool is_init;
 	u32 loc, size;
 	u32 start; /* within the text that holds it */
 	u32 ordinal; /* earlier functions of this name in the module */
+	bool is_scope; /* a name, with no code behind it */
 };
 
 #endif

@@ -302,6 +302,7 @@ static int describe_in_image(struct image *image, u32 loc, struct kprof_symbol *
 		.module = image->name,
 		.build_id = image->build_id.hex,
 		.name = "[unknown]",
+		.owner = image->mod,
 		.loc = image->loc,
 	};
 	if (!entry)
@@ -309,7 +310,8 @@ static int describe_in_image(struct image *image, u32 loc, struct kprof_symbol *
 	symbol->name = image->symtab->names + entry->name;
 	symbol->loc += entry->offset;
 	symbol->size = entry->size;
-	symbol->start = entry->offset - (entry->offset < image->text_size ? 0 : image->text_size);
+	symbol->is_init = entry->offset >= image->text_size;
+	symbol->start = entry->offset - (symbol->is_init ? image->text_size : 0);
 	symbol->ordinal = entry->ordinal;
 	return 0;
 }
@@ -326,4 +328,46 @@ int kprof_code_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_kalls
 		if (loc >= image->loc && loc < image_end(image))
 			return describe_in_image(image, loc, symbol);
 	return -ENOENT;
+}
+
+static int visit_image(struct image *image, kprof_function_fn *visit, void *data)
+{
+	bool borrowed = !image->symtab;
+	struct kprof_symbol symbol;
+	struct kprof_span text;
+	int result = 0;
+	u32 i;
+
+	/* An earlier load of this build may have left names without those of the init text. */
+	if (borrowed || image->in_init)
+		result = copy_names(image);
+	for (i = 0; !result && i < image->symtab->count; i++) {
+		describe_in_image(image, image->loc + image->symtab->entries[i].offset, &symbol);
+		if (symbol.is_init && !image->in_init)
+			break;
+		text = symbol.is_init ? kprof_module_init_text(image->mod) :
+					kprof_module_text(image->mod);
+		result = visit(data, &symbol, text.start + symbol.start);
+		cond_resched();
+	}
+	if (borrowed && !was_hit(image)) {
+		kvfree(image->symtab);
+		image->symtab = NULL;
+	}
+	return result;
+}
+
+/* Visits the functions of @only, or of all loaded modules. For a user of the code map. */
+int kprof_modules_visit(const struct module *only, kprof_function_fn *visit, void *data)
+{
+	struct image *image;
+	int result = 0;
+
+	mutex_lock(&images_lock);
+	list_for_each_entry(image, &images, link)
+		if (!result && image->mod && image->mod != THIS_MODULE &&
+		    (!only || image->mod == only))
+			result = visit_image(image, visit, data);
+	mutex_unlock(&images_lock);
+	return result;
 }

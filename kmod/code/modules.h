@@ -4,8 +4,7 @@
 
 #include <linux/list.h>
 
-#include "kallsyms.h"
-#include "location.h"
+#include "kernel.h"
 
 /* Below kprobes and the like, and above those who must see a module unmapped. */
 #define KPROF_MODULES_PRIORITY (-1)
@@ -20,6 +19,8 @@ int kprof_code_get(struct kprof_code_user *user);
 void kprof_code_put(struct kprof_code_user *user);
 size_t kprof_code_bytes(void);
 bool kprof_code_in_module(unsigned long address);
+
+int kprof_modules_visit(const struct module *only, kprof_function_fn *visit, void *data);
 
 void kprof_code_lock(void);
 void kprof_code_unlock(void);

@@ -2,7 +2,6 @@
 #include <linux/bsearch.h>
 #include <linux/slab.h>
 
-#include "kernel.h"
 #include "sort.h"
 #include "symtab.h"
 

@@ -61,8 +61,9 @@ static int check_lockdown(struct plan *plan)
 {
 	if (!security_locked_down(LOCKDOWN_PERF))
 		return 0;
-	return kprof_refuse(plan->reply, -EPERM,
-			    "confidentiality lockdown forbids profiling; boot with lockdown=integrity");
+	return kprof_refuse(
+		plan->reply, -EPERM,
+		"confidentiality lockdown forbids profiling; boot with lockdown=integrity");
 }
 
 static int check_start(struct plan *plan, struct step *step, char *words)
@@ -160,9 +161,10 @@ static int check_view(struct plan *plan, struct step *step, char *words)
 
 		if (!word.value ||
 		    (!root && strcasecmp(word.name, "threshold") && strcasecmp(word.name, "min")))
-			return kprof_refuse(plan->reply, -EINVAL,
-					    "unexpected '%.64s'; view takes root=NAME and threshold=PERCENT",
-					    word.name);
+			return kprof_refuse(
+				plan->reply, -EINVAL,
+				"unexpected '%.64s'; view takes root=NAME and threshold=PERCENT",
+				word.name);
 		if (root)
 			step->name = word.value;
 		else if (kprof_parse_number(word.value, percent, &step->threshold) ||
@@ -171,7 +173,7 @@ static int check_view(struct plan *plan, struct step *step, char *words)
 					    "bad threshold '%.64s'; give a percentage, such as 0.5",
 					    word.value);
 	}
-	if (strlen(step->name) >= sizeof(plan->instance->view.root))
+	if (strlen(step->name) >= KPROF_PATTERN_MAX)
 		return kprof_refuse(plan->reply, -ENAMETOOLONG,
 				    "no function has so long a name; see showprocs for names");
 	return 0;
@@ -181,7 +183,7 @@ static int run_view(struct plan *plan, struct step *step)
 {
 	struct kprof_view *view = &plan->instance->view;
 
-	strscpy(view->root, step->name, sizeof(view->root));
+	view->has_root = kprof_pattern_parse(&view->root, step->name, strlen(step->name));
 	view->threshold = step->threshold;
 	return answer(plan, "View set.");
 }
@@ -312,8 +314,8 @@ static int check_text(struct plan *plan, char *text, size_t length)
 	int result;
 
 	if (length > KPROF_WRITE_MAX)
-		return kprof_refuse(plan->reply, -E2BIG, "more than %d bytes in one write; split it",
-				    KPROF_WRITE_MAX);
+		return kprof_refuse(plan->reply, -E2BIG,
+				    "more than %d bytes in one write; split it", KPROF_WRITE_MAX);
 	/* A C program may well write its string's terminator. */
 	if (memchr_inv(text + strlen(text), 0, length - strlen(text)))
 		return kprof_refuse(plan->reply, -EINVAL,

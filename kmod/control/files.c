@@ -76,12 +76,14 @@ static int open_in_proc(struct inode *inode, struct file *file)
 			  .proc_release = release_ },       \
 	}
 
-static const struct operations ctl_operations =
-	OPERATIONS(0600, kprof_ctl_read, kprof_ctl_write, default_llseek, kprof_ctl_release);
-static const struct operations help_operations =
-	OPERATIONS(0400, seq_read, NULL, seq_lseek, single_release);
-static const struct operations report_operations =
-	OPERATIONS(0400, seq_read, NULL, seq_lseek, kprof_report_release);
+static const struct operations ctl_operations = OPERATIONS(0600, kprof_ctl_read, kprof_ctl_write,
+							   default_llseek, kprof_ctl_release);
+static const struct operations help_operations = OPERATIONS(0400, seq_read, NULL, seq_lseek,
+							    single_release);
+static const struct operations report_operations = OPERATIONS(0400, seq_read, NULL, seq_lseek,
+							      kprof_report_release);
+static const struct operations timeline_operations = OPERATIONS(0400, kprof_timeline_read, NULL,
+								noop_llseek, kprof_report_release);
 
 static int open_ctl(struct kprof_instance *instance, const struct file_type *type,
 		    struct file *file)
@@ -106,7 +108,7 @@ static int open_profile(struct kprof_instance *instance, const struct file_type 
 			struct file *file, bool previous)
 {
 	struct kprof_profile *profile = NULL;
-	struct kprof_view view;
+	struct kprof_report *report;
 	int error;
 
 	if (!type->report->facts_only && security_locked_down(LOCKDOWN_PERF))
@@ -114,15 +116,17 @@ static int open_profile(struct kprof_instance *instance, const struct file_type 
 	error = kprof_instance_lock(instance);
 	if (error)
 		return error;
-	if (instance->session)
-		profile = kprof_profile_get(previous ? instance->previous :
-						       kprof_session_profile(instance->session));
-	view = instance->view;
+	if (instance->session && !previous) {
+		kprof_session_flush(instance->session);
+		profile = kprof_session_profile(instance->session);
+	}
+	profile = kprof_profile_get(previous ? instance->previous : profile);
+	report = profile || type->report != &kprof_recording_report ?
+			 kprof_report_new(type->report, &instance->view) :
+			 ERR_PTR(-ENODATA);
 	kprof_instance_unlock(instance);
 
-	if (!profile && type->report == &kprof_recording_report)
-		return -ENODATA;
-	error = kprof_report_open(file, type->report, profile, &view);
+	error = PTR_ERR_OR_ZERO(report) ?: kprof_report_open(report, file, profile);
 	kprof_profile_put(profile);
 	return error;
 }
@@ -147,6 +151,8 @@ static const struct file_type file_types[] = {
 	{ "showdetail", &report_operations, open_report, &kprof_detail_report },
 	{ "showstacks", &report_operations, open_report, &kprof_stacks_report },
 	{ "showtree", &report_operations, open_report, &kprof_tree_report },
+	{ "showtimes", &report_operations, open_report, &kprof_times_report },
+	{ "timeline", &timeline_operations, open_report, &kprof_timeline_report },
 	{ "snapshot", &report_operations, open_report, &kprof_recording_report },
 	{ "previous", &report_operations, open_previous, &kprof_recording_report },
 	/* Last, so that no command can run in a directory that is still being made. */

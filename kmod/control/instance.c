@@ -36,12 +36,18 @@ struct kprof_instance *kprof_instance_new(const char *name)
 	return instance;
 }
 
-/* Its files are gone already. */
-void kprof_instance_free(struct kprof_instance *instance)
+/* Ends the profile for good, which also lets a reader of its timeline return. */
+void kprof_instance_close(struct kprof_instance *instance)
 {
 	mutex_lock(&instance->lock);
+	instance->closed = true;
 	kprof_instance_reset(instance);
 	mutex_unlock(&instance->lock);
+}
+
+/* It is closed, or has never had files. */
+void kprof_instance_free(struct kprof_instance *instance)
+{
 	cancel_work_sync(&instance->expiry_work);
 	kfree(instance);
 }
@@ -51,6 +57,10 @@ int kprof_instance_lock(struct kprof_instance *instance)
 {
 	if (mutex_lock_killable(&instance->lock))
 		return -EINTR;
+	if (instance->closed) {
+		mutex_unlock(&instance->lock);
+		return -EIO;
+	}
 	stop_if_expired(instance);
 	return 0;
 }

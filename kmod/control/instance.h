@@ -20,6 +20,7 @@ struct kprof_instance {
 	struct kprof_directory *directory;
 
 	struct mutex lock; /* for the rest */
+	bool closed;
 	struct kprof_session *session; /* NULL if there are no counts */
 	struct kprof_profile *previous;
 	struct kprof_view view;
@@ -27,6 +28,7 @@ struct kprof_instance {
 };
 
 struct kprof_instance *kprof_instance_new(const char *name);
+void kprof_instance_close(struct kprof_instance *instance);
 void kprof_instance_free(struct kprof_instance *instance);
 int kprof_instance_lock(struct kprof_instance *instance);
 void kprof_instance_unlock(struct kprof_instance *instance);

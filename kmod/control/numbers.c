@@ -12,9 +12,17 @@
 const struct kprof_unit kprof_counts[] = { { "", 1 }, {} };
 
 const struct kprof_unit kprof_sizes[] = {
-	{ "", 1 },     { "K", SZ_1K },	{ "KB", SZ_1K },  { "KiB", SZ_1K },
-	{ "M", SZ_1M }, { "MB", SZ_1M }, { "MiB", SZ_1M }, { "G", SZ_1G },
-	{ "GB", SZ_1G }, { "GiB", SZ_1G }, {},
+	{ "", 1 },
+	{ "K", SZ_1K },
+	{ "KB", SZ_1K },
+	{ "KiB", SZ_1K },
+	{ "M", SZ_1M },
+	{ "MB", SZ_1M },
+	{ "MiB", SZ_1M },
+	{ "G", SZ_1G },
+	{ "GB", SZ_1G },
+	{ "GiB", SZ_1G },
+	{},
 };
 
 const struct kprof_unit kprof_times[] = {

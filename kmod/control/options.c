@@ -18,6 +18,7 @@ struct option {
 	const char *takes, *help;
 	const struct kprof_unit *units;
 	u64 least, most;
+	enum kprof_takes group; /* 0 if all events take it */
 };
 
 static int parse_text(const struct option *option, const char *text, void *field)
@@ -53,6 +54,14 @@ static int parse_number(const struct option *option, const char *text, void *fie
 static int parse_power_of_2(const struct option *option, const char *text, void *field)
 {
 	return parse_number(option, text, field) ?: is_power_of_2(*(u64 *)field) ? 0 : -EINVAL;
+}
+
+/* Nobody could be sure what a bare 100 means here. */
+static int parse_time_with_unit(const struct option *option, const char *text, void *field)
+{
+	if (text[strspn(text, "0")] && !text[strspn(text, "0123456789.")])
+		return -EINVAL;
+	return parse_number(option, text, field);
 }
 
 static int parse_unwind(const struct option *option, const char *text, void *field)
@@ -105,20 +114,28 @@ static int parse_ids(const struct option *option, const char *text, void *field)
 #define LIST_OF_IDS "up to " __stringify(KPROF_IDS_MAX) " numbers with commas between them"
 
 static const struct option table[] = {
-	{ "event", FIELD(event), parse_text, "cpu", "one of the events", "what to sample" },
+	{ "event", FIELD(event_name), parse_text, "cpu", "one of the events", "what to sample" },
 	{ "hz", FIELD(hz), parse_number, "1000", "1 to 50000", "mean samples a second on each CPU",
-	  .least = 1, .most = 50000 },
+	  .least = 1, .most = 50000, .group = KPROF_TAKES_HZ },
 	{ "period", FIELD(period), parse_number, NULL, "1 to 1024G",
-	  "perf events per sample, in place of hz", kprof_sizes, 1, 1024ULL * SZ_1G },
+	  "perf events per sample, in place of hz; mean bytes per sample of alloc and inuse (64K)",
+	  kprof_sizes, 1, 1024ULL * SZ_1G, KPROF_TAKES_PERIOD },
 	{ "divisor", FIELD(divisor), parse_power_of_2, "4", "1, 2, 4, 8 or 16",
 	  "bytes per PC bucket", .least = 1, .most = 16 },
 	{ "stacks", FIELD(stacks), parse_flag, NULL, "no value, or on or off",
 	  "record call stacks with task, CPU, context and cgroup" },
 	{ "depth", FIELD(depth), parse_number, "128", "1 to 1000",
-	  "most frames in a stack; implies stacks", .least = 1, .most = 1000 },
+	  "most frames in a stack; implies stacks", .least = 1, .most = 1000,
+	  .group = KPROF_TAKES_WALKS },
 	{ "unwind", FIELD(unwind), parse_unwind, "auto", "auto, kernel or check",
-	  "walk by cached rules, by the kernel, or compare both; implies stacks" },
-	{ "idle", FIELD(idle), parse_flag, NULL, "no value, or on or off", "count idle CPUs" },
+	  "walk by cached rules, by the kernel, or compare both; implies stacks",
+	  .group = KPROF_TAKES_WALKS },
+	{ "idle", FIELD(idle), parse_flag, NULL, "no value, or on or off",
+	  "count idle CPUs; with offcpu, kernel threads that wait for work" },
+	{ "irqtask", FIELD(irqtask), parse_flag, NULL, "no value, or on or off",
+	  "label interrupt work with the task that it interrupted", .group = KPROF_TAKES_WALKS },
+	{ "gated", FIELD(gated), parse_flag, NULL, "no value, or on or off",
+	  "begin paused, and count only where code asks" },
 	{ "cpus", FIELD(cpus), parse_cpus, NULL, "a list of this machine's CPUs, such as 0-3,8",
 	  "only these CPUs" },
 	{ "pid", FIELD(pids), parse_ids, NULL, LIST_OF_IDS,
@@ -133,6 +150,18 @@ static const struct option table[] = {
 	{ "memory", FIELD(memory), parse_number, NULL, "128K to 2G, such as 64M",
 	  "the most that the profile may take; by default 16M and 256K a CPU", kprof_sizes, SZ_128K,
 	  SZ_2G },
+	{ "functions", FIELD(functions), parse_text, NULL, "globs such as ext4_*,mydrv:*,!*_lock",
+	  "what event=calls times by name", .group = KPROF_TAKES_CALLS },
+	{ "maxactive", FIELD(maxactive), parse_number, NULL, "1 to 4096",
+	  "calls of one function that can be open at once; by default as memory allows", .least = 1,
+	  .most = 4096, .group = KPROF_TAKES_CALLS },
+	{ "min", FIELD(min), parse_time_with_unit, "0", "0, or up to 1h with a unit, such as 100us",
+	  "leave out shorter waits and timeline entries", kprof_times, 0, 3600ULL * NSEC_PER_SEC,
+	  KPROF_TAKES_MIN },
+	{ "timeline", FIELD(timeline), parse_flag, NULL, "no value, or on or off",
+	  "with event=calls, stream events to the timeline file", .group = KPROF_TAKES_CALLS },
+	{ "allocs", FIELD(allocs), parse_flag, NULL, "no value, or on or off",
+	  "with event=calls, add the slab bytes allocated and freed", .group = KPROF_TAKES_CALLS },
 };
 
 /* What was typed for each option of the table, or NULL. */
@@ -190,9 +219,31 @@ static int parse_values(struct kprof_options *options, const struct given *given
 			return kprof_refuse(reply, error, "bad value '%.64s' for %s=; give %s",
 					    value, option->name, option->takes);
 	}
+	return 0;
+}
+
+static int fit_to_event(struct kprof_options *options, const struct given *given,
+			struct kprof_reply *reply)
+{
+	const char *name = options->event_name;
+	unsigned int i;
+	int error;
+
+	if (options->functions && !is_given(given, "event"))
+		return kprof_refuse(reply, -EINVAL,
+				    "functions= is for exact timing; add event=calls");
+	error = kprof_event_find(&options->event, name, reply);
+	if (error)
+		return error;
+	for (i = 0; i < ARRAY_SIZE(table); i++)
+		if (given->values[i] && table[i].group & ~options->event.source->takes)
+			return kprof_refuse(reply, -EINVAL,
+					    "option '%s' does not apply to event=%s; leave it out",
+					    table[i].name, options->event.name);
 	options->hz_given = is_given(given, "hz");
 	if (!is_given(given, "stacks"))
 		options->stacks = is_given(given, "depth") || is_given(given, "unwind");
+	options->stacks |= options->event.source->hooked;
 	return 0;
 }
 
@@ -233,7 +284,7 @@ struct kprof_options *kprof_options_parse(char *words, struct kprof_reply *reply
 	if (!options)
 		return ERR_PTR(kprof_refuse_memory(reply));
 	describe(options->text, text_size, &given);
-	error = parse_values(options, &given, reply);
+	error = parse_values(options, &given, reply) ?: fit_to_event(options, &given, reply);
 	if (error) {
 		kfree(options);
 		return ERR_PTR(error);

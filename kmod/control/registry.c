@@ -8,7 +8,6 @@
 static struct kprof_instance *top;
 static LIST_HEAD(instances); /* all but the top one */
 static unsigned int instance_count;
-static bool closing;
 
 struct kprof_instance *kprof_registry_find(const char *name)
 {
@@ -40,6 +39,7 @@ static struct kprof_instance *create(const char *name)
 /* Waits for those who are inside its files, so the instance's own lock must be free. */
 static void destroy(struct kprof_instance *instance)
 {
+	kprof_instance_close(instance);
 	kprof_files_remove(instance);
 	kprof_instance_free(instance);
 }
@@ -49,8 +49,6 @@ int kprof_registry_add(const char *name, const void *owner, struct kprof_reply *
 	struct kprof_instance *instance;
 
 	lockdep_assert_held(&top->lock);
-	if (closing)
-		return kprof_refuse(reply, -ENODEV, "the module is being unloaded; load it again");
 	instance = create(name);
 	if (!instance)
 		return kprof_refuse_memory(reply);
@@ -111,8 +109,8 @@ int __init kprof_registry_init(const char *commands)
 
 void kprof_registry_exit(void)
 {
+	kprof_instance_close(top);
 	mutex_lock(&top->lock);
-	closing = true;
 	while (!list_empty(&instances))
 		kprof_registry_remove(list_first_entry(&instances, struct kprof_instance, link));
 	mutex_unlock(&top->lock);

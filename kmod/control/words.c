@@ -21,9 +21,9 @@ int kprof_next_command(char **text, char **command, struct kprof_reply *reply)
 		return 0;
 	for (*command = at; *at && *at != '\n' && *at != '\r' && (quoted || *at != ';'); at++) {
 		if (iscntrl(*at) && isascii(*at) && !isspace(*at))
-			return kprof_refuse(reply, -EINVAL,
-					    "control character 0x%02x in a command; write plain text",
-					    *at);
+			return kprof_refuse(
+				reply, -EINVAL,
+				"control character 0x%02x in a command; write plain text", *at);
 		quoted ^= *at == '"';
 	}
 	if (quoted)
@@ -59,7 +59,9 @@ static char *take_value(char *at)
 			*out++ = *at++;
 		} else {
 			at = skip_blanks(at);
-			if (*at != ',' && *at != '[' && (out == start || out[-1] != ','))
+			if (*at == '[')
+				*out++ = ' ';
+			else if (*at != ',' && (out == start || out[-1] != ','))
 				break;
 		}
 	}

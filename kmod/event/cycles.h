@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The cheapest clock. Only short differences on one CPU that is not asleep mean anything. */
+/*
+ * The cheapest clock. Unless kprof_cycles_are_global(), only short differences on one CPU that is
+ * not asleep mean anything.
+ */
 #ifndef KPROF_EVENT_CYCLES_H
 #define KPROF_EVENT_CYCLES_H
 
@@ -11,13 +14,16 @@
 #include <asm/tsc.h>
 #define kprof_cycles() rdtsc()
 #define kprof_cycles_khz() tsc_khz
+#define kprof_cycles_are_global() (tsc_khz && !check_tsc_unstable())
 #elif defined(CONFIG_ARM64)
 #include <asm/arch_timer.h>
 #define kprof_cycles() get_cycles()
 #define kprof_cycles_khz() (arch_timer_get_cntfrq() / 1000)
+#define kprof_cycles_are_global() true
 #else
 #define kprof_cycles() sched_clock()
 #define kprof_cycles_khz() 1000000
+#define kprof_cycles_are_global() false
 #endif
 
 #define KPROF_CYCLES_SHIFT 20

@@ -4,12 +4,25 @@
 
 #include "event.h"
 
-#define HARDWARE(name, id) { name, &kprof_perf_source, PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id }
-#define SOFTWARE(name, id) { name, &kprof_perf_source, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id }
+#define HARDWARE(name, id)                                                       \
+	{                                                                        \
+		name, &kprof_perf_source, PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id \
+	}
+#define SOFTWARE(name, id)                                                       \
+	{                                                                        \
+		name, &kprof_perf_source, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id \
+	}
 
 static const struct kprof_event events[] = {
 	{ "cpu", &kprof_timer_source },
 	{ "tick", &kprof_tick_source },
+	{ "offcpu", &kprof_offcpu_source },
+	{ "runq", &kprof_runq_source },
+	{ "lock", &kprof_lock_source },
+	{ "irqoff", &kprof_irqoff_source },
+	{ "alloc", &kprof_alloc_source },
+	{ "inuse", &kprof_inuse_source },
+	{ "calls", &kprof_calls_source },
 	HARDWARE("cycles", CPU_CYCLES),
 	HARDWARE("instructions", INSTRUCTIONS),
 	HARDWARE("cache-references", CACHE_REFERENCES),
@@ -52,7 +65,8 @@ int kprof_event_find(struct kprof_event *event, const char *name, struct kprof_r
 	}
 	*event = (struct kprof_event){ .source = &kprof_perf_source, .type = PERF_TYPE_RAW };
 	if (tolower(name[0]) != 'r' || kstrtou64(name + 1, 16, &event->config))
-		return kprof_refuse(reply, -EINVAL, "unknown event '%.64s'; see the help file", name);
+		return kprof_refuse(reply, -EINVAL, "unknown event '%.64s'; see the help file",
+				    name);
 	snprintf(event->name, sizeof(event->name), "r%llx", event->config);
 	return 0;
 }

@@ -5,27 +5,55 @@
 
 #include <linux/seq_file.h>
 
-#include "options.h"
 #include "reply.h"
 
+struct kprof_options;
+struct kprof_profile;
+struct kprof_profile_spec;
 struct kprof_session;
 
-/* Only check() is required. All are called in process context. */
+/* Groups of options that only some sources take. */
+enum kprof_takes {
+	KPROF_TAKES_HZ = BIT(0),
+	KPROF_TAKES_PERIOD = BIT(1),
+	KPROF_TAKES_MIN = BIT(2),
+	KPROF_TAKES_WALKS = BIT(3),
+	KPROF_TAKES_CALLS = BIT(4),
+};
+
+/* The functions are optional. They are called in process context, one at a time for a session. */
 struct kprof_source {
 	const char *unit;
 	const char *bias;
-	size_t cpu_size; /* of the session's state for each CPU */
-	/* Refuses options that do not fit, or a kernel that lacks something. Changes nothing. */
+	unsigned int takes;
+	bool hooked; /* always takes stacks, and leaves out its hook's frames */
+	size_t size, cpu_size; /* of its state in a session, and on each CPU */
+
+	/* Refuses what does not fit, and adds to @spec the memory that it will take. */
 	int (*check)(struct kprof_session *session, const struct kprof_options *options,
-		     struct kprof_reply *reply);
-	/* No sample arrives once detach() has returned. */
+		     struct kprof_profile_spec *spec, struct kprof_reply *reply);
+	/* Once the profile exists. Like check(), changes nothing that a user can see. */
+	int (*prepare)(struct kprof_session *session, const struct kprof_options *options,
+		       struct kprof_reply *reply);
+	/* Even if those two failed, or did not run. */
+	void (*release)(struct kprof_session *session);
+
 	int (*attach)(struct kprof_session *session, struct kprof_reply *reply);
+	/* No sample arrives once this has returned. */
 	void (*detach)(struct kprof_session *session);
 	/* Under the CPU hotplug lock, on any CPU. */
 	void (*cpu_start)(struct kprof_session *session, unsigned int cpu);
 	void (*cpu_stop)(struct kprof_session *session, unsigned int cpu);
-	/* Soon after those two, for what cannot be done under that lock. */
+	/* Soon after those two, for what cannot be done under that lock. May also run in a worker. */
 	int (*settle)(struct kprof_session *session, struct kprof_reply *reply);
+
+	/* Last in a start, once the profile's clock runs. */
+	int (*started)(struct kprof_session *session, struct kprof_reply *reply);
+
+	/* While attached: brings the profile up to date with what is still under way. */
+	void (*flush)(struct kprof_session *session);
+	/* While attached: lets go of @closed, which the session has just replaced. */
+	void (*rotated)(struct kprof_session *session, struct kprof_profile *closed);
 };
 
 struct kprof_event {
@@ -35,7 +63,9 @@ struct kprof_event {
 	u64 config;
 };
 
-extern const struct kprof_source kprof_timer_source, kprof_tick_source, kprof_perf_source;
+extern const struct kprof_source kprof_timer_source, kprof_tick_source, kprof_perf_source,
+	kprof_offcpu_source, kprof_runq_source, kprof_lock_source, kprof_irqoff_source,
+	kprof_alloc_source, kprof_inuse_source, kprof_calls_source;
 
 int kprof_event_find(struct kprof_event *event, const char *name, struct kprof_reply *reply);
 void kprof_events_list(struct seq_file *seq);

@@ -93,8 +93,8 @@ int kprof_filter_init(struct kprof_filter *filter, const struct kprof_options *o
 {
 	int error = 0;
 
-	filter->active =
-		options->pids.count || options->tids.count || options->comm || options->cgroup;
+	filter->active = options->pids.count || options->tids.count || options->comm ||
+			 options->cgroup || filter->cpus;
 	if (options->pids.count)
 		error = find_processes(filter, &options->pids, reply);
 	if (!error && options->tids.count)
@@ -178,10 +178,10 @@ static bool is_named(const struct kprof_filter *filter, struct task_struct *task
 	return !filter->processes && !filter->threads;
 }
 
-/* Any context with preemption off. */
-bool kprof_filter_passes(const struct kprof_filter *filter, struct task_struct *task)
+bool kprof_filter_passes_rest(const struct kprof_filter *filter, struct task_struct *task)
 {
 	return is_named(filter, task) &&
+	       (!filter->cpus || cpumask_test_cpu(task_cpu(task), filter->cpus)) &&
 	       (!filter->cgroup || task_under_cgroup_hierarchy(task, filter->cgroup)) &&
 	       (!filter->comm || glob_match(filter->comm, task->comm));
 }

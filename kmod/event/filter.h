@@ -17,6 +17,7 @@ struct kprof_filter {
 	unsigned int thread_count;
 	char *comm;
 	struct cgroup *cgroup;
+	const struct cpumask *cpus; /* for sources that are not started CPU by CPU */
 };
 
 int kprof_filter_init(struct kprof_filter *filter, const struct kprof_options *options,
@@ -25,6 +26,15 @@ void kprof_filter_destroy(struct kprof_filter *filter);
 size_t kprof_filter_bytes(const struct kprof_filter *filter);
 int kprof_filter_attach(struct kprof_filter *filter, struct kprof_reply *reply);
 void kprof_filter_detach(struct kprof_filter *filter);
-bool kprof_filter_passes(const struct kprof_filter *filter, struct task_struct *task);
+bool kprof_filter_passes_rest(const struct kprof_filter *filter, struct task_struct *task);
+
+/* Any context with preemption off. */
+static __always_inline bool kprof_filter_passes(const struct kprof_filter *filter,
+						struct task_struct *task)
+{
+	if (filter->processes && !filter->threads && !test_bit(task->tgid, filter->processes))
+		return false;
+	return kprof_filter_passes_rest(filter, task);
+}
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <linux/cpumask.h>
 
+#include "event.h"
+
 #define KPROF_IDS_MAX 256
 
 enum kprof_unwind {
@@ -19,9 +21,10 @@ struct kprof_ids {
 
 /* The options of one start command. Strings last only until the session has been made. */
 struct kprof_options {
-	const char *event, *comm, *cgroup;
-	u64 hz, period, divisor, depth, unwind, duration, memory;
-	bool hz_given, stacks, idle;
+	struct kprof_event event;
+	const char *event_name, *comm, *cgroup, *functions;
+	u64 hz, period, divisor, depth, unwind, duration, memory, maxactive, min;
+	bool hz_given, stacks, idle, irqtask, gated, timeline, allocs;
 	struct kprof_ids pids, tids;
 	struct cpumask cpus; /* empty for all */
 	char text[]; /* all of them, as start takes them */

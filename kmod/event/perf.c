@@ -7,7 +7,11 @@
 /* Below this, the handler's own cycles would bring the next overflow. */
 #define LEAST_CYCLES_PERIOD 10000
 
-enum { CPU_SAME, CPU_CAME, CPU_WENT };
+enum {
+	CPU_SAME,
+	CPU_CAME,
+	CPU_WENT
+};
 
 struct counter {
 	struct kprof_session *session;
@@ -36,7 +40,7 @@ static void overflow(struct perf_event *event, struct perf_sample_data *data, st
 	preempt_disable();
 	/* This is the last overflow before perf pauses the counter until the next tick. */
 	if (unlikely(event->hw.interrupts == ~0ULL))
-		local64_inc(&kprof_session_cpu(session)->stats[KPROF_STAT_THROTTLED]);
+		kprof_count(session, KPROF_STAT_THROTTLED);
 	if (likely(sample.weight))
 		kprof_sample_any(session, &sample);
 	preempt_enable();
@@ -102,9 +106,9 @@ static int settle_cpu(struct kprof_session *session, unsigned int cpu, struct kp
 	counter->event = event;
 	perf_event_enable(event);
 	if (READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
-		return kprof_refuse(reply, -EBUSY,
-				    "all counters of CPU %u are in use; stop another profile or perf",
-				    cpu);
+		return kprof_refuse(
+			reply, -EBUSY,
+			"all counters of CPU %u are in use; stop another profile or perf", cpu);
 	return 0;
 }
 
@@ -133,7 +137,7 @@ static bool counts_cycles(const struct kprof_event *event)
 }
 
 static int perf_check(struct kprof_session *session, const struct kprof_options *options,
-		      struct kprof_reply *reply)
+		      struct kprof_profile_spec *spec, struct kprof_reply *reply)
 {
 	struct perf_event *event;
 	unsigned int cpu;
@@ -146,7 +150,8 @@ static int perf_check(struct kprof_session *session, const struct kprof_options 
 				    "that period would starve the CPU; give at least %d for '%s'",
 				    LEAST_CYCLES_PERIOD, session->event.name);
 	cpu = cpumask_first_and(&session->cpus, cpu_online_mask);
-	event = create(session, cpu < nr_cpu_ids ? cpu : cpumask_first(cpu_online_mask), NULL, reply);
+	event = create(session, cpu < nr_cpu_ids ? cpu : cpumask_first(cpu_online_mask), NULL,
+		       reply);
 	if (!IS_ERR(event))
 		perf_event_release_kernel(event);
 	return PTR_ERR_OR_ZERO(event);
@@ -154,6 +159,7 @@ static int perf_check(struct kprof_session *session, const struct kprof_options 
 
 const struct kprof_source kprof_perf_source = {
 	.unit = "events",
+	.takes = KPROF_TAKES_HZ | KPROF_TAKES_PERIOD | KPROF_TAKES_WALKS,
 	.cpu_size = sizeof(struct counter),
 	.check = perf_check,
 	.detach = perf_detach,

@@ -6,21 +6,19 @@
 #ifndef KPROF_EVENT_SAMPLE_H
 #define KPROF_EVENT_SAMPLE_H
 
-#include "session.h"
+#include "scratch.h"
+
+#define KPROF_LATE_NS (20 * NSEC_PER_USEC)
 
 struct kprof_sample {
 	struct pt_regs *regs;
 	enum kprof_context context;
 	unsigned long handler; /* if set: charge this interrupt handler in place of regs */
 	bool blind; /* charge [blind], under what regs shows */
-	bool late;
+	u64 lateness; /* of a timer, in ns */
 	u32 count; /* the observations behind the weight */
 	u64 weight;
 };
-
-size_t kprof_scratch_bytes(const struct kprof_session *session);
-int kprof_scratch_init(struct kprof_session *session);
-void kprof_scratch_destroy(struct kprof_session *session);
 
 void kprof_sample_one_slowly(struct kprof_session *session, struct pt_regs *regs);
 void kprof_sample_any(struct kprof_session *session, const struct kprof_sample *sample);
@@ -38,13 +36,33 @@ static __always_inline struct kprof_profile_cpu *kprof_session_cpu(struct kprof_
 	return this_cpu_ptr(rcu_dereference_sched(session->profile)->cpu);
 }
 
+static __always_inline void kprof_count(struct kprof_session *session, enum kprof_stat stat)
+{
+	local64_inc(&kprof_session_cpu(session)->stats[stat]);
+}
+
+/* For a selective session. */
+static __always_inline bool kprof_session_selects(struct kprof_session *session,
+						  struct task_struct *task)
+{
+	return kprof_filter_passes(&session->filter, task) && !READ_ONCE(session->expired) &&
+	       kprof_gate_passes(&session->gate, task);
+}
+
+static __always_inline struct task_struct *kprof_task_to_label(struct kprof_session *session,
+							       enum kprof_context context,
+							       struct task_struct *task)
+{
+	return context == KPROF_CONTEXT_TASK || session->irqtask ? task : NULL;
+}
+
 /* The marker for a sample that has no kernel code to charge, or KPROF_LOC_NONE. */
 static __always_inline u32 kprof_sample_marker(struct pt_regs *regs, enum kprof_context context)
 {
 	if (user_mode(regs))
 		return KPROF_LOC_USER;
 	return is_idle_task(current) && context == KPROF_CONTEXT_TASK ? KPROF_LOC_IDLE :
-									 KPROF_LOC_NONE;
+									KPROF_LOC_NONE;
 }
 
 /* One sample of weight 1 from a timer interrupt. The common case is inline. */
@@ -54,8 +72,10 @@ static __always_inline void kprof_sample_one(struct kprof_session *session, stru
 	struct kprof_profile_cpu *cpu = this_cpu_ptr(profile->cpu);
 	u32 loc;
 
-	if (likely(!READ_ONCE(session->selective) && !session->unwinder && !is_idle_task(current))) {
-		loc = user_mode(regs) ? KPROF_LOC_USER : kprof_map_locate(instruction_pointer(regs));
+	if (likely(!READ_ONCE(session->selective) && !session->unwinder &&
+		   !is_idle_task(current))) {
+		loc = user_mode(regs) ? KPROF_LOC_USER :
+					kprof_map_locate(instruction_pointer(regs));
 		if (likely(loc)) {
 			if (unlikely(!kprof_profile_add(profile, cpu, loc, 1)))
 				local64_inc(&cpu->stats[KPROF_STAT_DROPPED]);

@@ -7,7 +7,6 @@
 
 #include "sample.h"
 #include "tracepoint.h"
-#include "unwind/cached.h"
 
 static DEFINE_MUTEX(running_lock); /* inside the CPU hotplug lock */
 static LIST_HEAD(running);
@@ -20,7 +19,7 @@ static bool uses_rules(const struct kprof_session *session)
 
 static void choose_unwinder(struct kprof_session *session, const struct kprof_options *options)
 {
-	if (!options->stacks)
+	if (!options->stacks || !(options->event.source->takes & KPROF_TAKES_WALKS))
 		session->unwinder = KPROF_UNWINDER_NONE;
 	else if (options->unwind == KPROF_UNWIND_KERNEL || !IS_ENABLED(CONFIG_UNWINDER_ORC))
 		session->unwinder = KPROF_UNWINDER_KERNEL;
@@ -30,34 +29,28 @@ static void choose_unwinder(struct kprof_session *session, const struct kprof_op
 		session->unwinder = KPROF_UNWINDER_CACHED;
 }
 
-static int make_profile(struct kprof_session *session, const struct kprof_options *options,
+static int make_profile(struct kprof_session *session, struct kprof_profile_spec *spec,
 			struct kprof_reply *reply)
 {
 	static const char *const unwinders[] = { "none", "kernel", "cached", "check" };
 	const struct kprof_source *source = session->event.source;
-	struct kprof_profile_spec spec = {
-		.unit = source->unit,
-		.unwinder = unwinders[session->unwinder],
-		.bias = source->bias,
-		.options = options->text,
-		.counts_samples = session->counts_samples,
-		.stacks = options->stacks,
-		.hz = session->hz,
-		.divisor = options->divisor,
-		.memory = options->memory ?: SZ_16M + num_possible_cpus() * SZ_256K,
-		.memory_outside = sizeof(*session) + kprof_filter_bytes(&session->filter) +
-				  num_possible_cpus() *
-					  (source->cpu_size + kprof_scratch_bytes(session)),
-	};
-	size_t least = kprof_profile_least_memory(&spec);
+	size_t least;
 
-	if (spec.memory < least)
+	spec->unwinder = unwinders[session->unwinder];
+	spec->hz = session->hz;
+	spec->period = session->period;
+	spec->memory_outside +=
+		sizeof(*session) + source->size + kprof_filter_bytes(&session->filter) +
+		num_possible_cpus() * (source->cpu_size + kprof_scratch_bytes(session));
+	least = kprof_profile_least_memory(spec);
+	/* Some parts grow with memory=, so twice the present need is what surely fits. */
+	if (spec->memory < least)
 		return kprof_refuse(reply, -EINVAL,
 				    "memory= is too small for these options; give at least %zuK",
-				    least / SZ_1K);
-	strscpy(spec.event, session->event.name, sizeof(spec.event));
-	uuid_gen(&spec.id);
-	RCU_INIT_POINTER(session->profile, kprof_profile_new(&spec, 0));
+				    2 * least / SZ_1K);
+	strscpy(spec->event, session->event.name, sizeof(spec->event));
+	uuid_gen(&spec->id);
+	RCU_INIT_POINTER(session->profile, kprof_profile_new(spec, 0));
 	return kprof_session_profile(session) ? 0 : kprof_refuse_memory(reply);
 }
 
@@ -79,38 +72,65 @@ static void settle_after_hotplug(struct work_struct *work)
 	session->event.source->settle(session, NULL);
 }
 
-static int set_up(struct kprof_session *session, const struct kprof_options *options,
-		  struct kprof_reply *reply)
+static void take_options(struct kprof_session *session, const struct kprof_options *options)
 {
-	const struct kprof_source *source;
-	int error;
+	const struct kprof_source *source = options->event.source;
 
-	error = kprof_event_find(&session->event, options->event, reply);
-	if (error)
-		return error;
-	source = session->event.source;
 	session->counts_samples = !strcmp(source->unit, "samples");
 	session->idle = options->idle;
+	session->irqtask = options->irqtask;
+	session->gate.in_use = options->gated;
 	session->depth = options->depth;
 	session->period = options->period;
-	session->hz = options->period ? 0 : options->hz;
+	session->hz = source->takes & KPROF_TAKES_HZ && !options->period ? options->hz : 0;
+	session->min = options->min;
 	session->duration = options->duration;
 	cpumask_copy(&session->cpus,
 		     cpumask_empty(&options->cpus) ? cpu_possible_mask : &options->cpus);
+	if (!(source->takes & KPROF_TAKES_HZ) && !cpumask_empty(&options->cpus))
+		session->filter.cpus = &session->cpus;
 	choose_unwinder(session, options);
+}
 
-	error = source->check(session, options, reply) ?:
-			kprof_filter_init(&session->filter, options, reply);
-	if (error)
-		return error;
+static int allocate_state(struct kprof_session *session)
+{
+	const struct kprof_source *source = session->event.source;
+
 	if (source->cpu_size) {
 		session->source_cpu = __alloc_percpu(source->cpu_size, sizeof(u64));
 		if (!session->source_cpu)
-			return kprof_refuse_memory(reply);
+			return -ENOMEM;
 	}
-	if (kprof_scratch_init(session))
+	session->source_state = kzalloc(source->size, GFP_KERNEL);
+	return session->source_state ? kprof_scratch_init(session) : -ENOMEM;
+}
+
+static int set_up(struct kprof_session *session, const struct kprof_options *options,
+		  struct kprof_reply *reply)
+{
+	const struct kprof_source *source = options->event.source;
+	struct kprof_profile_spec spec = {
+		.unit = source->unit,
+		.bias = source->bias,
+		.options = options->text,
+		.stacks = options->stacks,
+		.divisor = options->divisor,
+		.memory = options->memory ?: SZ_16M + num_possible_cpus() * SZ_256K,
+	};
+	int error;
+
+	take_options(session, options);
+	spec.counts_samples = session->counts_samples;
+	if (allocate_state(session))
 		return kprof_refuse_memory(reply);
-	return make_profile(session, options, reply);
+	error = source->check ? source->check(session, options, &spec, reply) : 0;
+	if (!error)
+		error = kprof_filter_init(&session->filter, options, reply);
+	if (!error)
+		error = make_profile(session, &spec, reply);
+	if (!error && source->prepare)
+		error = source->prepare(session, options, reply);
+	return error;
 }
 
 /* Takes the namespaces of the current task. Nothing is sampled until kprof_session_start(). */
@@ -122,6 +142,7 @@ struct kprof_session *kprof_session_new(const struct kprof_options *options,
 
 	if (!session)
 		return ERR_PTR(kprof_refuse_memory(reply));
+	session->event = options->event;
 	hrtimer_setup(&session->expiry, expire, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_HARD);
 	INIT_WORK(&session->settle_work, settle_after_hotplug);
 	session->viewpoint.pid_ns = get_pid_ns(task_active_pid_ns(current));
@@ -140,8 +161,11 @@ void kprof_session_free(struct kprof_session *session)
 	if (!session)
 		return;
 	kprof_session_stop(session);
+	if (session->source_state && session->event.source->release)
+		session->event.source->release(session);
 	kprof_profile_put(kprof_session_profile(session));
-	kprof_scratch_destroy(session);
+	free_percpu(session->scratch);
+	kfree(session->source_state);
 	free_percpu(session->source_cpu);
 	kprof_filter_destroy(&session->filter);
 	cgroup_put(session->viewpoint.cgroup_root);
@@ -208,12 +232,13 @@ static void start_cpus(struct kprof_session *session)
 	cpus_read_lock();
 	mutex_lock(&running_lock);
 	list_add(&session->link, &running);
-	session->deadline = KTIME_MAX;
-	if (session->duration) {
+	if (session->duration)
 		session->deadline = ktime_get() + (session->time_left ?: session->duration);
-		hrtimer_start(&session->expiry, session->deadline, HRTIMER_MODE_ABS_HARD);
-	}
 	run_clock(session);
+	WRITE_ONCE(session->selective, session->filter.active || session->gate.in_use);
+	WRITE_ONCE(session->expired, false);
+	if (session->duration)
+		hrtimer_start(&session->expiry, session->deadline, HRTIMER_MODE_ABS_HARD);
 	for_each_online_cpu(cpu)
 		start_cpu(session, cpu);
 	mutex_unlock(&running_lock);
@@ -233,6 +258,7 @@ static void stop_cpus(struct kprof_session *session)
 	hrtimer_cancel(&session->expiry);
 	if (session->duration)
 		session->time_left = max_t(s64, session->deadline - ktime_get(), 0);
+	session->deadline = min(session->deadline, ktime_get());
 	/* A source that is not tied to CPUs goes on for a moment. */
 	WRITE_ONCE(session->expired, true);
 	WRITE_ONCE(session->selective, true);
@@ -266,25 +292,31 @@ int kprof_session_start(struct kprof_session *session, struct work_struct *on_ex
 	int error;
 
 	session->on_expiry = on_expiry;
-	session->expired = false;
-	session->selective = session->filter.active;
+	/* Hooks count nothing until the profile's clock runs. */
+	session->expired = true;
+	session->selective = true;
+	session->deadline = KTIME_MAX;
 	error = get_rules(session, reply);
 	if (error)
 		return error;
 	error = kprof_filter_attach(&session->filter, reply);
 	if (error)
 		goto rules;
+	kprof_gate_attach(&session->gate);
 	error = source->attach ? source->attach(session, reply) : 0;
 	if (error)
 		goto filter;
 	session->running = true;
 	start_cpus(session);
 	error = source->settle ? source->settle(session, reply) : 0;
+	if (!error && source->started)
+		error = source->started(session, reply);
 	if (error)
 		kprof_session_stop(session);
 	return error;
 
 filter:
+	kprof_gate_detach(&session->gate);
 	kprof_filter_detach(&session->filter);
 rules:
 	if (uses_rules(session))
@@ -301,17 +333,30 @@ void kprof_session_stop(struct kprof_session *session)
 	cancel_work_sync(&session->settle_work);
 	if (session->event.source->detach)
 		session->event.source->detach(session);
+	kprof_profile_settle(kprof_session_profile(session));
+	kprof_gate_detach(&session->gate);
 	kprof_filter_detach(&session->filter);
 	if (uses_rules(session))
 		kprof_rules_put();
 }
 
+/* Before the profile is read. */
+void kprof_session_flush(struct kprof_session *session)
+{
+	if (session->running && session->event.source->flush)
+		session->event.source->flush(session);
+}
+
 /* Returns the closed profile, or NULL if there is no memory for a new one. */
 struct kprof_profile *kprof_session_rotate(struct kprof_session *session)
 {
-	struct kprof_profile *closed = kprof_session_profile(session);
-	struct kprof_profile *fresh = kprof_profile_new(&closed->spec, closed->interval + 1);
+	struct kprof_profile *closed = kprof_session_profile(session), *fresh;
 
+	if (closed->spec.calls) {
+		kprof_session_flush(session);
+		return kprof_profile_split(closed);
+	}
+	fresh = kprof_profile_new(&closed->spec, closed->interval + 1);
 	if (!fresh)
 		return NULL;
 	mutex_lock(&running_lock);
@@ -322,6 +367,8 @@ struct kprof_profile *kprof_session_rotate(struct kprof_session *session)
 	mutex_unlock(&running_lock);
 	/* Each sample reads the pointer once, so it lands whole on one side. */
 	synchronize_rcu();
+	if (session->running && session->event.source->rotated)
+		session->event.source->rotated(session, closed);
 	return closed;
 }
 

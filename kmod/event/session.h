@@ -7,8 +7,8 @@
 
 #include "event.h"
 #include "filter.h"
+#include "gate.h"
 #include "store/profile.h"
-#include "unwind/walk.h"
 
 enum kprof_unwinder {
 	KPROF_UNWINDER_NONE,
@@ -17,29 +17,24 @@ enum kprof_unwinder {
 	KPROF_UNWINDER_CHECK,
 };
 
-/* A CPU's room for walking a stack. */
-struct kprof_scratch {
-	bool busy;
-	struct kprof_walk walk;
-	u32 *other_locs; /* for unwind=check */
-};
-
 struct kprof_session {
 	/* For the sample path. */
 	struct kprof_profile __rcu *profile;
-	bool selective; /* there is a filter, or the duration is over */
+	bool selective; /* there is a filter or a gate, or the duration is over */
 	bool expired;
-	bool idle, counts_samples;
+	bool idle, irqtask, counts_samples;
 	enum kprof_unwinder unwinder;
 	unsigned int depth;
 	struct kprof_scratch __percpu *scratch;
 	struct kprof_viewpoint viewpoint;
 	struct kprof_filter filter;
+	struct kprof_gate gate;
 
 	/* For the source. */
 	struct kprof_event event;
 	unsigned int hz;
-	u64 period;
+	u64 period, min;
+	void *source_state;
 	void __percpu *source_cpu;
 	struct cpumask cpus;
 
@@ -65,6 +60,7 @@ void kprof_session_free(struct kprof_session *session);
 int kprof_session_start(struct kprof_session *session, struct work_struct *on_expiry,
 			struct kprof_reply *reply);
 void kprof_session_stop(struct kprof_session *session);
+void kprof_session_flush(struct kprof_session *session);
 struct kprof_profile *kprof_session_rotate(struct kprof_session *session);
 
 /* For the one who serialises calls on @session. */

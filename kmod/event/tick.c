@@ -19,12 +19,12 @@ static void timer_expires(void *data, struct hrtimer *timer, kprof_expire_time n
 }
 
 static int tick_check(struct kprof_session *session, const struct kprof_options *options,
-		      struct kprof_reply *reply)
+		      struct kprof_profile_spec *spec, struct kprof_reply *reply)
 {
-	if (options->period || (options->hz_given && options->hz != HZ))
-		return kprof_refuse(reply, -EINVAL,
-				    "the tick's rate is fixed at %d Hz; use event=cpu to choose one",
-				    HZ);
+	if (options->hz_given && options->hz != HZ)
+		return kprof_refuse(
+			reply, -EINVAL,
+			"the tick's rate is fixed at %d Hz; use event=cpu to choose one", HZ);
 	if (hrtimer_resolution > 1 || !kprof_landmarks[KPROF_LANDMARK_TICK][0].size)
 		return kprof_refuse(reply, -EOPNOTSUPP,
 				    "the tick is not a high-resolution timer here; use event=cpu");
@@ -46,6 +46,7 @@ static void tick_detach(struct kprof_session *session)
 const struct kprof_source kprof_tick_source = {
 	.unit = "samples",
 	.bias = "the tick misses work that is in step with it, interrupt handlers, and CPUs whose tick is stopped",
+	.takes = KPROF_TAKES_HZ | KPROF_TAKES_WALKS,
 	.check = tick_check,
 	.attach = tick_attach,
 	.detach = tick_detach,

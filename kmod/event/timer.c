@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * event=cpu: a timer on each CPU. Time is cut into slots of one period, and each slot gets one
+ * event=cpu, and the timer under irqoff: a timer on each CPU. Time is cut into slots of one period, and each slot gets one
  * sample, at a uniformly random moment. So every instant is equally likely whatever the work's own
  * rhythm, and the count is exact even in a short run.
  */
@@ -12,8 +12,8 @@
 #include "irq_log.h"
 #include "sample.h"
 #include "throttle.h"
+#include "timer.h"
 
-#define LATE_NS (20 * NSEC_PER_USEC)
 /* Of a long stretch of overdue slots, this many are looked at, and stand for the rest. */
 #define OVERDUE_LOOKS 64
 
@@ -23,12 +23,16 @@
 struct sampler {
 	struct hrtimer timer;
 	struct kprof_session *session;
+	kprof_take_fn *take;
 	ktime_t slot_end;
 	u64 random;
 	u64 due_cycles; /* the expiry on the cycle counter, as reckoned from the last clock read */
-	u32 cycles_rate, late_cycles;
+	u32 cycles_rate;
+	u32 late_cycles; /* 0 if every sample is to go by the clock */
 	struct kprof_throttle throttle;
 };
+
+static_assert(sizeof(struct sampler) <= KPROF_TIMER_CPU_SIZE);
 
 /* Moves on to the next slot, and returns the moment of its sample. */
 static __always_inline ktime_t next_due(struct sampler *sampler)
@@ -43,13 +47,13 @@ static __always_inline ktime_t next_due(struct sampler *sampler)
 static void sample_slots(struct sampler *sampler, struct kprof_sample sample, u32 slots)
 {
 	sample.regs = get_irq_regs();
-	sample.context =
-		sample.handler ? KPROF_CONTEXT_HARDIRQ : kprof_interrupted_context(HARDIRQ_OFFSET);
+	sample.context = sample.handler ? KPROF_CONTEXT_HARDIRQ :
+					  kprof_interrupted_context(HARDIRQ_OFFSET);
 	sample.count = slots;
 	sample.weight = (u64)slots * sampler->throttle.stride;
 	/* Timers can also run outside an interrupt, as when the system resumes. */
 	if (sample.regs)
-		kprof_sample_any(sampler->session, &sample);
+		sampler->take(sampler->session, &sample);
 	else
 		local64_add(sample.weight,
 			    &kprof_session_cpu(sampler->session)->stats[KPROF_STAT_MISSED]);
@@ -98,11 +102,12 @@ static noinline void fire_by_clock(struct sampler *sampler)
 	u64 cycles = kprof_cycles(), lateness = now - due;
 	struct kprof_sample sample = { .handler = handler_at(sampler, due, now, cycles) };
 
-	sample.late = lateness >= LATE_NS && !sample.handler;
+	sample.lateness = lateness;
 	sample_slots(sampler, sample, 1);
 	if (sampler->throttle.until_look <= 0)
 		kprof_throttle_look(&sampler->throttle, lateness,
-				    kprof_cycles_to_ns(kprof_cycles() - cycles, sampler->cycles_rate));
+				    kprof_cycles_to_ns(kprof_cycles() - cycles,
+						       sampler->cycles_rate));
 	due = next_due(sampler);
 	if (due <= now)
 		due = catch_up(sampler, due, now, cycles);
@@ -145,19 +150,26 @@ static void start_here(void *data)
 	hrtimer_start(&sampler->timer, next_due(sampler), HRTIMER_MODE_ABS_PINNED_HARD);
 }
 
-static void timer_cpu_start(struct kprof_session *session, unsigned int cpu)
+/* With no @take, samples go to the sample path. */
+void kprof_timer_start(struct kprof_session *session, unsigned int cpu, kprof_take_fn *take)
 {
 	struct sampler *sampler = sampler_of(session, cpu);
 
 	sampler->session = session;
 	sampler->random = get_random_u64();
 	sampler->cycles_rate = kprof_cycles_rate();
-	sampler->late_cycles = kprof_ns_to_cycles(LATE_NS, sampler->cycles_rate);
+	sampler->take = take ?: kprof_sample_any;
+	sampler->late_cycles = take ? 0 : kprof_ns_to_cycles(KPROF_LATE_NS, sampler->cycles_rate);
 	hrtimer_setup(&sampler->timer, fire, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
 	smp_call_function_single(cpu, start_here, sampler, true);
 }
 
-static void timer_cpu_stop(struct kprof_session *session, unsigned int cpu)
+static void timer_cpu_start(struct kprof_session *session, unsigned int cpu)
+{
+	kprof_timer_start(session, cpu, NULL);
+}
+
+void kprof_timer_stop(struct kprof_session *session, unsigned int cpu)
 {
 	struct sampler *sampler = sampler_of(session, cpu);
 
@@ -166,31 +178,30 @@ static void timer_cpu_stop(struct kprof_session *session, unsigned int cpu)
 }
 
 static int timer_check(struct kprof_session *session, const struct kprof_options *options,
-		       struct kprof_reply *reply)
+		       struct kprof_profile_spec *spec, struct kprof_reply *reply)
 {
-	if (options->period)
-		return kprof_refuse(reply, -EINVAL, "period= is for perf events; use hz=");
 	/* Without high-resolution timers, all timers wait for the tick. */
 	session->hz = min_t(unsigned int, session->hz, NSEC_PER_SEC / hrtimer_resolution);
 	return 0;
 }
 
-static int timer_attach(struct kprof_session *session, struct kprof_reply *reply)
+int kprof_timer_attach(struct kprof_session *session, struct kprof_reply *reply)
 {
 	return kprof_irq_log_get(reply);
 }
 
-static void timer_detach(struct kprof_session *session)
+void kprof_timer_detach(struct kprof_session *session)
 {
 	kprof_irq_log_put();
 }
 
 const struct kprof_source kprof_timer_source = {
 	.unit = "samples",
-	.cpu_size = sizeof(struct sampler),
+	.takes = KPROF_TAKES_HZ | KPROF_TAKES_WALKS,
+	.cpu_size = KPROF_TIMER_CPU_SIZE,
 	.check = timer_check,
-	.attach = timer_attach,
-	.detach = timer_detach,
+	.attach = kprof_timer_attach,
+	.detach = kprof_timer_detach,
 	.cpu_start = timer_cpu_start,
-	.cpu_stop = timer_cpu_stop,
+	.cpu_stop = kprof_timer_stop,
 };

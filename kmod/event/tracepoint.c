@@ -30,11 +30,43 @@ int kprof_tracepoint_attach(const char *name, void *probe, void *data, struct kp
 
 	if (!tracepoint)
 		return kprof_refuse(reply, -EOPNOTSUPP,
-				    "this kernel has no tracepoint '%s'; choose another event", name);
+				    "this kernel has no tracepoint '%s'; choose another event",
+				    name);
 	return tracepoint_probe_register(tracepoint, probe, data) ? kprof_refuse_memory(reply) : 0;
 }
 
 void kprof_tracepoint_detach(const char *name, void *probe, void *data)
 {
 	tracepoint_probe_unregister(find(name), probe, data);
+}
+
+static void detach_until(const struct kprof_hook *hooks, const struct kprof_hook *end, void *data)
+{
+	while (end-- > hooks)
+		kprof_tracepoint_detach(end->name, end->probe, data);
+	tracepoint_synchronize_unregister();
+}
+
+int kprof_hooks_attach(const struct kprof_hook *hooks, void *data, struct kprof_reply *reply)
+{
+	const struct kprof_hook *hook;
+	int error;
+
+	for (hook = hooks; hook->name; hook++) {
+		error = kprof_tracepoint_attach(hook->name, hook->probe, data, reply);
+		if (error) {
+			detach_until(hooks, hook, data);
+			return error;
+		}
+	}
+	return 0;
+}
+
+void kprof_hooks_detach(const struct kprof_hook *hooks, void *data)
+{
+	const struct kprof_hook *end = hooks;
+
+	while (end->name)
+		end++;
+	detach_until(hooks, end, data);
 }

@@ -24,14 +24,40 @@ static const char *const stat_keys[KPROF_STATS] = {
 	[KPROF_STAT_THROTTLED] = "throttled",
 	[KPROF_STAT_UNWIND_CHECKED] = "unwind_checked",
 	[KPROF_STAT_UNWIND_DIFFERENCES] = "unwind_differences",
+	[KPROF_STAT_SHORT] = "short",
+	[KPROF_STAT_OPEN] = "open",
+	[KPROF_STAT_UNBALANCED] = "unbalanced",
+	[KPROF_STAT_TIMELINE_LOST] = "timeline_lost",
 };
+
+static void add_node(struct kprof_facts *facts, const struct kprof_calls *calls,
+		     const struct kprof_node_copy *copy)
+{
+	u64 count = copy->counters[KPROF_CALL_COUNT];
+
+	facts->stats[KPROF_STAT_KERNEL] += count;
+	facts->stats[KPROF_STAT_TAKEN] += count;
+	facts->stats[KPROF_STAT_DROPPED] += copy->node->context ? 0 : count;
+	facts->stats[KPROF_STAT_WEIGHT] += kprof_calls_ns(calls, copy->counters[KPROF_CALL_SELF]);
+	facts->stats[KPROF_STAT_OPEN] += copy->open;
+}
+
+/* The hooks keep no totals, which would cost each call something. */
+void kprof_facts_total_calls(struct kprof_facts *facts, const struct kprof_calls *calls,
+			     const struct kprof_calls_copy *copy)
+{
+	u32 id;
+
+	for (id = 0; id < copy->node_count; id++) {
+		if (copy->nodes[id].node)
+			add_node(facts, calls, &copy->nodes[id]);
+		cond_resched();
+	}
+}
 
 /* @profile may be NULL. facts->spec.options is valid for as long as the profile is. */
 void kprof_facts_read(struct kprof_facts *facts, struct kprof_profile *profile)
 {
-	unsigned int stat;
-	int cpu;
-
 	*facts = (struct kprof_facts){
 		.empty = !profile,
 		.spec = { .unit = "samples", .unwinder = "none", .options = "" },
@@ -43,10 +69,9 @@ void kprof_facts_read(struct kprof_facts *facts, struct kprof_profile *profile)
 	facts->interval = profile->interval;
 	facts->memory_bytes = kprof_profile_bytes(profile);
 	facts->times = kprof_profile_times(profile);
-	for_each_possible_cpu(cpu)
-		for (stat = 0; stat < KPROF_STATS; stat++)
-			facts->stats[stat] +=
-				local64_read(&per_cpu_ptr(profile->cpu, cpu)->stats[stat]);
+	facts->hooks = profile->hooks;
+	facts->hooks.untimed_names[sizeof(facts->hooks.untimed_names) - 1] = '\0';
+	kprof_profile_stats(profile, facts->stats);
 }
 
 u64 kprof_facts_samples(const struct kprof_facts *facts)
@@ -73,12 +98,16 @@ void kprof_facts_visit(const struct kprof_facts *facts, kprof_fact_fn *visit, vo
 	const struct kprof_profile_spec *spec = &facts->spec;
 	unsigned int stat;
 
-	visit(data, "state", facts->empty ? "empty" : facts->times.running ? "running" : "stopped",
+	visit(data, "state",
+	      facts->empty	   ? "empty" :
+	      facts->times.running ? "running" :
+				     "stopped",
 	      0);
 	visit(data, "options", spec->options, 0);
 	visit(data, "event", spec->event, 0);
 	visit(data, "unit", spec->unit, 0);
 	visit(data, "hz", NULL, spec->hz);
+	visit(data, "period", NULL, spec->period);
 	visit(data, "divisor", NULL, spec->divisor);
 	visit(data, "stacks", NULL, spec->stacks);
 	visit(data, "unwinder", spec->unwinder, 0);
@@ -89,6 +118,14 @@ void kprof_facts_visit(const struct kprof_facts *facts, kprof_fact_fn *visit, vo
 	for (stat = 0; stat < KPROF_STATS; stat++)
 		if (stat_keys[stat])
 			visit(data, stat_keys[stat], NULL, facts->stats[stat]);
+	if (spec->calls) {
+		visit(data, "timed_functions", NULL, facts->hooks.timed);
+		visit(data, "untimed_functions", NULL, facts->hooks.untimed);
+		visit(data, "hook_inner_ns", NULL, facts->hooks.hook_inner_ns);
+		visit(data, "hook_outer_ns", NULL, facts->hooks.hook_outer_ns);
+		visit(data, "probe_inner_ns", NULL, facts->hooks.probe_inner_ns);
+		visit(data, "probe_outer_ns", NULL, facts->hooks.probe_outer_ns);
+	}
 	visit(data, "memory_bytes", NULL, facts->memory_bytes);
 	visit(data, "memory_limit", NULL, spec->memory);
 	visit(data, "shared_bytes", NULL, facts->shared_bytes);

@@ -15,7 +15,7 @@ static struct kprof_sums *sum_rows(struct kprof_report *report, add_row_fn *add)
 	for (id = 1; sums && id <= snapshot->rows.count; id++) {
 		const struct kprof_row *row = kprof_row_at(snapshot, id);
 
-		if (row->frame != snapshot->names.markers[KPROF_LOC_UNKNOWN])
+		if (row->weight && row->frame != snapshot->names.markers[KPROF_LOC_UNKNOWN])
 			add(sums, snapshot, row);
 	}
 	report->data = sums;
@@ -60,8 +60,8 @@ static void add_to_module(struct kprof_sums *sums, const struct kprof_snapshot *
 			  const struct kprof_row *row)
 {
 	const struct kprof_names *names = &snapshot->names;
-	const struct kprof_name *name =
-		kprof_set_at(&names->names, kprof_function_of(names, row->frame)->name);
+	const struct kprof_name *name = kprof_set_at(&names->names,
+						     kprof_function_of(names, row->frame)->name);
 
 	kprof_sums_add(sums, name->module ?: name->function, 0, row->weight);
 }

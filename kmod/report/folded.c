@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* showstacks: one line for each task name and call path. */
-#include <linux/string_helpers.h>
-
 #include "paths.h"
 #include "text.h"
 
@@ -33,15 +31,15 @@ static void build_folded(struct kprof_report *report)
 	for (id = 1; id <= snapshot->rows.count; id++) {
 		const struct kprof_row *row = kprof_row_at(snapshot, id);
 
-		kprof_sums_add(sums, task_name_of(snapshot, row),
-			       kprof_path_of_row(&folded->paths, row), row->weight);
+		if (row->weight)
+			kprof_sums_add(sums, task_name_of(snapshot, row),
+				       kprof_path_of_row(&folded->paths, row), row->weight);
 	}
 	kprof_sums_rank(sums, report);
 	folded->sums = sums;
 	report->data = folded;
 }
 
-/* A task chooses its own name, which must stay one frame, and cannot pass for a marker. */
 static void show_task_name(struct seq_file *seq, const struct kprof_names *names, u32 name)
 {
 	if (name == NO_TASK)
@@ -51,8 +49,7 @@ static void show_task_name(struct seq_file *seq, const struct kprof_names *names
 	else if (!name)
 		seq_puts(seq, "[unnamed]");
 	else
-		seq_escape_str(seq, kprof_text_of(names, name),
-			       ESCAPE_HEX | ESCAPE_NAP | ESCAPE_APPEND, ";\\[");
+		kprof_show_untrusted(seq, kprof_text_of(names, name));
 	seq_putc(seq, ';');
 }
 

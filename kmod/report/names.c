@@ -11,9 +11,23 @@ static const char *const marker_names[KPROF_LOC_MARKERS] = {
 	[KPROF_LOC_BLIND] = "[blind]",
 	[KPROF_LOC_UNKNOWN] = "[unknown]",
 	[KPROF_LOC_DROPPED] = "[dropped]",
+	[KPROF_LOC_ASLEEP] = "[asleep before start]",
+	[KPROF_LOC_NEW_TASK] = "[new task]",
 	[KPROF_LOC_TRUNCATED] = "[truncated]",
 	[KPROF_LOC_SOFTIRQ] = "[softirq]",
 	[KPROF_LOC_HARDIRQ] = "[hardirq]",
+	[KPROF_LOC_INTERRUPTIBLE] = "[interruptible]",
+	[KPROF_LOC_UNINTERRUPTIBLE] = "[uninterruptible]",
+	[KPROF_LOC_WOKEN] = "[woken]",
+	[KPROF_LOC_PREEMPTED] = "[preempted]",
+	[KPROF_LOC_SPINLOCK] = "[spinlock]",
+	[KPROF_LOC_RWLOCK] = "[rwlock]",
+	[KPROF_LOC_MUTEX] = "[mutex]",
+	[KPROF_LOC_RTMUTEX] = "[rtmutex]",
+	[KPROF_LOC_RWSEM] = "[rwsem]",
+	[KPROF_LOC_SEMAPHORE] = "[semaphore]",
+	[KPROF_LOC_SLAB] = "[slab]",
+	[KPROF_LOC_PAGES] = "[pages]",
 };
 
 /* How the names of trampolines begin. */
@@ -66,19 +80,19 @@ static int by_location(const void *left, const void *right)
 			     ((const struct kprof_symbol *)right)->loc);
 }
 
-/* Call after the locations to resolve have been copied, so that all their entries are there. */
-void kprof_names_add_generated(struct kprof_names *names, struct kprof_generated *generated)
+static void list_generated(struct kprof_names *names)
 {
 	struct kprof_set *set = &names->generated;
 	struct kprof_entry *entry;
 	size_t head;
 
-	kprof_table_for_each(&generated->names, entry, head)
+	set->count = 0;
+	kprof_table_for_each(&names->source->names, entry, head)
 		kprof_generated_describe(entry, kprof_set_at(set, kprof_set_append(set)));
 	names->generated_order = kprof_set_sort(set, by_location);
 }
 
-static int describe_generated(struct kprof_names *names, u32 loc, struct kprof_symbol *symbol)
+static int search_generated(struct kprof_names *names, u32 loc, struct kprof_symbol *symbol)
 {
 	u32 low = 0, high = names->generated_order ? names->generated.count : 0;
 
@@ -87,7 +101,7 @@ static int describe_generated(struct kprof_names *names, u32 loc, struct kprof_s
 
 		*symbol = *(struct kprof_symbol *)kprof_set_at(&names->generated,
 							       names->generated_order[middle]);
-		if (loc - symbol->loc < symbol->size)
+		if (loc - symbol->loc <= symbol->size)
 			return 0;
 		if (loc < symbol->loc)
 			high = middle;
@@ -97,11 +111,20 @@ static int describe_generated(struct kprof_names *names, u32 loc, struct kprof_s
 	return -ENOENT;
 }
 
+/* A location is published after its name, so one that is not in the list is newer than the list. */
+static int describe_generated(struct kprof_names *names, u32 loc, struct kprof_symbol *symbol)
+{
+	if (!search_generated(names, loc, symbol))
+		return 0;
+	list_generated(names);
+	return search_generated(names, loc, symbol);
+}
+
 static bool is_scaffolding(const struct kprof_symbol *symbol)
 {
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(trampolines); i++)
+	for (i = 0; i < ARRAY_SIZE(trampolines) && !symbol->is_scope; i++)
 		if (symbol->name[0] == trampolines[i][0] && strstarts(symbol->name, trampolines[i]))
 			return true;
 	return !strcmp(symbol->module, KBUILD_MODNAME);
@@ -121,7 +144,13 @@ static u32 add_function(struct kprof_names *names, const struct kprof_symbol *sy
 	function = kprof_set_at(&names->functions, id);
 	function->loc = symbol->loc;
 	if (!function->name) {
+		struct kprof_name *shown;
+
 		function->name = kprof_set_key(&names->names, module_name, name, symbol->ordinal);
+		shown = kprof_set_at(&names->names, function->name);
+		shown->is_scope |= symbol->is_scope;
+		shown->is_tagged = module_name && strcmp(symbol->module, "vmlinux") &&
+				   strcmp(symbol->module, "bpf");
 		function->is_scaffolding = is_scaffolding(symbol);
 	}
 	return id;
@@ -132,8 +161,8 @@ static u32 marker_frame(struct kprof_names *names, enum kprof_marker marker)
 	struct kprof_symbol symbol = { .module = "", .name = marker_names[marker] };
 
 	if (!names->markers[marker])
-		names->markers[marker] =
-			kprof_set_key(&names->frames, add_function(names, &symbol), 0);
+		names->markers[marker] = kprof_set_key(&names->frames, add_function(names, &symbol),
+						       0);
 	return names->markers[marker];
 }
 

@@ -17,6 +17,8 @@ struct kprof_string {
 struct kprof_name {
 	u32 module, function; /* strings */
 	u32 ordinal;
+	bool is_scope; /* and so any text at all */
+	bool is_tagged; /* with its module, by %ps */
 };
 
 struct kprof_function {
@@ -35,6 +37,7 @@ struct kprof_names {
 	u32 markers[KPROF_LOC_MARKERS]; /* their frames, once used */
 
 	/* For resolving. */
+	struct kprof_generated *source;
 	struct kprof_set generated; /* of struct kprof_symbol */
 	u32 *generated_order;
 	u32 recent[1024]; /* functions, by a hash of the location */
@@ -43,7 +46,6 @@ struct kprof_names {
 };
 
 int kprof_names_init(struct kprof_names *names, struct kprof_arena *arena);
-void kprof_names_add_generated(struct kprof_names *names, struct kprof_generated *generated);
 u32 kprof_names_frame(struct kprof_names *names, u32 loc);
 u32 kprof_names_string(struct kprof_names *names, const char *text);
 

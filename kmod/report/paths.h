@@ -8,8 +8,14 @@
 /* Path 0 is the root of all. Parents come before their children. */
 struct kprof_path {
 	u32 parent, name;
-	u32 first_child, next_sibling; /* left to the user, as are the weights */
-	u64 total, self;
+	u32 first_child, next_sibling; /* left to the user */
+	u64 total, self; /* once it has been weighed */
+	struct kprof_path_calls *calls; /* the same, for event=calls */
+};
+
+struct kprof_path_calls {
+	u64 count, max;
+	struct kprof_call_row sums;
 };
 
 struct kprof_paths {
@@ -20,6 +26,7 @@ struct kprof_paths {
 };
 
 int kprof_paths_init(struct kprof_paths *paths, struct kprof_report *report);
+int kprof_paths_weigh(struct kprof_paths *paths);
 u32 kprof_path_of_row(struct kprof_paths *paths, const struct kprof_row *row);
 void kprof_show_path(struct seq_file *seq, const struct kprof_paths *paths, u32 path,
 		     void (*show_name)(struct seq_file *, const struct kprof_names *, u32));

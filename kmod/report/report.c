@@ -43,38 +43,43 @@ static const struct seq_operations line_operations = {
 
 static void free_report(struct kprof_report *report)
 {
+	if (report->data && report->type->release)
+		report->type->release(report);
+	kprof_snapshot_release(&report->snapshot);
 	kprof_arena_free(&report->arena);
 	kvfree(report);
 }
 
 static int build(struct kprof_report *report, struct kprof_profile *profile)
 {
-	struct kprof_facts *facts = &report->snapshot.facts;
-	char *options;
+	struct kprof_snapshot *snapshot = &report->snapshot;
 
-	kprof_facts_read(facts, profile);
-	options = kprof_arena_alloc(&report->arena, strlen(facts->spec.options) + 1, 1);
-	if (!options)
+	if (kprof_snapshot_init(snapshot, &report->arena, profile))
 		return report->arena.error;
-	facts->spec.options = memcpy(options, facts->spec.options, strlen(facts->spec.options));
-	if (!report->type->facts_only &&
-	    !kprof_snapshot_take(&report->snapshot, &report->arena, profile))
+	if (report->type->open)
+		return report->type->open(report, profile);
+	if (!report->type->facts_only && !kprof_snapshot_take(snapshot, profile))
 		report->type->build(report);
 	return report->arena.error;
 }
 
-/* @profile may be NULL. The open report does not refer to it. */
-int kprof_report_open(struct file *file, const struct kprof_report_type *type,
-		      struct kprof_profile *profile, const struct kprof_view *view)
+struct kprof_report *kprof_report_new(const struct kprof_report_type *type,
+				      const struct kprof_view *view)
 {
 	struct kprof_report *report = kvzalloc(sizeof(*report), GFP_KERNEL_ACCOUNT);
-	int error;
 
 	if (!report)
-		return -ENOMEM;
+		return ERR_PTR(-ENOMEM);
 	report->type = type;
 	report->view = *view;
-	error = build(report, profile) ?: seq_open(file, &line_operations);
+	return report;
+}
+
+/* Takes @report over. @profile may be NULL; only a stream goes on referring to it. */
+int kprof_report_open(struct kprof_report *report, struct file *file, struct kprof_profile *profile)
+{
+	int error = build(report, profile) ?: seq_open(file, &line_operations);
+
 	if (error)
 		free_report(report);
 	else

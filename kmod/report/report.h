@@ -5,6 +5,7 @@
 
 #include <linux/seq_file.h>
 
+#include "code/pattern.h"
 #include "snapshot.h"
 
 /* Shares are in these parts of the whole. */
@@ -12,7 +13,8 @@
 
 /* What the view command has set. */
 struct kprof_view {
-	char root[KSYM_NAME_LEN + MODULE_NAME_LEN]; /* empty for all */
+	bool has_root;
+	struct kprof_pattern root;
 	u64 threshold;
 };
 
@@ -27,16 +29,23 @@ struct kprof_report {
 
 struct kprof_report_type {
 	bool facts_only;
+	/* For a stream: takes the place of the snapshot and of build(). */
+	int (*open)(struct kprof_report *report, struct kprof_profile *profile);
+	void (*release)(struct kprof_report *report);
 	void (*build)(struct kprof_report *report); /* failure shows in the arena */
 	void (*show_head)(struct seq_file *seq, struct kprof_report *report);
 	void (*show_line)(struct seq_file *seq, struct kprof_report *report, size_t line);
 };
 
 extern const struct kprof_report_type kprof_status_report, kprof_procs_report, kprof_modules_report,
-	kprof_detail_report, kprof_stacks_report, kprof_tree_report, kprof_recording_report;
+	kprof_detail_report, kprof_stacks_report, kprof_tree_report, kprof_times_report,
+	kprof_recording_report, kprof_timeline_report;
 
-int kprof_report_open(struct file *file, const struct kprof_report_type *type,
-		      struct kprof_profile *profile, const struct kprof_view *view);
+struct kprof_report *kprof_report_new(const struct kprof_report_type *type,
+				      const struct kprof_view *view);
+int kprof_report_open(struct kprof_report *report, struct file *file,
+		      struct kprof_profile *profile);
+ssize_t kprof_timeline_read(struct file *file, char __user *buffer, size_t size, loff_t *position);
 int kprof_report_release(struct inode *inode, struct file *file);
 
 #endif

@@ -8,6 +8,8 @@
 
 static bool add_page(struct kprof_set *set, u32 page)
 {
+	if (page < set->page_room && set->pages[page])
+		return true;
 	if (page == set->page_room) {
 		void **pages = kprof_arena_alloc(set->arena, 2 * page + 8, sizeof(*pages));
 
@@ -56,7 +58,8 @@ static u32 *slot_for(const struct kprof_set *set, const u32 *key)
 	for (i = 0; i < set->key_words; i++)
 		hash = (hash + key[i]) * GOLDEN_RATIO_64;
 	slot = hash >> (64 - set->slot_bits);
-	while (set->slots[slot] && !same_key(kprof_set_at(set, set->slots[slot]), key, set->key_words))
+	while (set->slots[slot] &&
+	       !same_key(kprof_set_at(set, set->slots[slot]), key, set->key_words))
 		slot = (slot + 1) & mask;
 	return &set->slots[slot];
 }

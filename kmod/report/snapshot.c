@@ -15,23 +15,10 @@ struct chain {
 	u32 link_frame;
 };
 
-struct task {
-	struct kprof_entry *entry;
-	u32 id;
-};
-
-struct builder {
-	struct kprof_snapshot *snapshot;
-	struct kprof_names *names;
-	struct kprof_arena *arena;
-	struct kprof_set frames_by_loc; /* of { loc, frame } */
-	struct chain *chains;
-	struct task *tasks;
-};
-
 static void add_row(struct kprof_snapshot *snapshot, struct kprof_row row)
 {
-	if (row.weight)
+	/* A weight that is being taken back may show as less than nothing. */
+	if ((s64)row.weight > 0)
 		*kprof_row_at(snapshot, kprof_set_append(&snapshot->rows)) = row;
 }
 
@@ -50,6 +37,7 @@ static void add_tally(struct kprof_snapshot *snapshot, const struct kprof_site *
 				  .callers = site->chain,
 				  .frame = site->leaf,
 				  .task = FIELD_GET(KPROF_LABEL_TASK, labels),
+				  .waker = FIELD_GET(KPROF_LABEL_WAKER, labels),
 				  .cpu = FIELD_GET(KPROF_LABEL_CPU, labels),
 			  });
 }
@@ -71,7 +59,7 @@ static void copy_counters(struct kprof_snapshot *snapshot, struct kprof_profile 
 	kprof_table_for_each(&profile->stacks.places, entry, head)
 		add_tally(snapshot, (void *)entry->key, entry->key[1], kprof_entry_value(entry));
 	kprof_ranges_visit(&profile->ranges, add_bucket, snapshot);
-	for (marker = KPROF_LOC_USER; marker <= KPROF_LOC_DROPPED; marker++) {
+	for (marker = KPROF_LOC_USER; marker < KPROF_LOC_LEAF_MARKERS; marker++) {
 		u64 weight = 0;
 
 		for_each_possible_cpu(cpu)
@@ -98,40 +86,89 @@ static void total_rows(struct kprof_snapshot *snapshot)
 	}
 }
 
-/* Returns an array by id, of records of @size that begin with a pointer to the entry. */
-static void *index_table(struct kprof_arena *arena, struct kprof_table *table, size_t size)
+static struct chain *list_chains(struct kprof_snapshot *snapshot)
 {
+	struct kprof_table *table = &snapshot->store->stacks.chains;
 	u32 last_id = atomic_read(&table->last_id);
-	void *array = kprof_arena_alloc(arena, last_id + 1, size);
+	struct chain *chains = kprof_arena_alloc(snapshot->arena, last_id + 1, sizeof(*chains));
 	struct kprof_entry *entry;
 	size_t head;
 
 	kprof_table_for_each(table, entry, head)
-		if (array && entry->id <= last_id)
-			*(struct kprof_entry **)(array + entry->id * size) = entry;
-	return array;
+		if (chains && entry->id <= last_id)
+			chains[entry->id].entry = entry;
+	return chains;
 }
 
-static u32 frame_of(struct builder *builder, u32 loc)
+u32 kprof_snapshot_frame(struct kprof_snapshot *snapshot, u32 loc)
 {
-	u32 *known = kprof_set_at(&builder->frames_by_loc,
-				  kprof_set_key(&builder->frames_by_loc, loc));
+	struct kprof_set *set = &snapshot->frames_by_loc;
+	u32 *known = kprof_set_at(set, kprof_set_key(set, loc));
 
 	if (!known[1])
-		known[1] = kprof_names_frame(builder->names, loc);
+		known[1] = kprof_names_frame(&snapshot->names, loc);
 	return known[1];
 }
 
-static u32 add_marker(struct builder *builder, u32 node, enum kprof_marker marker)
+struct known_task {
+	u32 store_id, id;
+	struct kprof_entry *entry;
+};
+
+static struct known_task *known_task(struct kprof_snapshot *snapshot, u32 id)
 {
-	return kprof_set_key(&builder->snapshot->nodes, node,
-			     kprof_names_frame(builder->names, marker));
+	return kprof_set_at(&snapshot->tasks_by_id, kprof_set_key(&snapshot->tasks_by_id, id));
 }
 
-static u32 add_caller(struct builder *builder, u32 node, u32 frame)
+u32 kprof_snapshot_task(struct kprof_snapshot *snapshot, u32 id)
 {
-	struct kprof_names *names = builder->names;
-	const struct kprof_node *parent = kprof_set_at(&builder->snapshot->nodes, node);
+	struct kprof_names *names = &snapshot->names;
+	const union kprof_task_key *key;
+	struct kprof_entry *entry;
+	char comm[TASK_COMM_LEN];
+	struct known_task *task;
+	size_t head;
+
+	if (!id)
+		return 0;
+	if (id == KPROF_WAKER_INTERRUPT)
+		return kprof_set_key(&snapshot->tasks, kprof_names_string(names, "[interrupt]"), 0,
+				     0, 0);
+	task = known_task(snapshot, id);
+	if (!task->entry && !snapshot->arena->error)
+		kprof_table_for_each(&snapshot->store->stacks.tasks.tasks, entry, head)
+			known_task(snapshot, entry->id)->entry = entry;
+	if (task->id || !task->entry)
+		return task->id;
+	key = (void *)task->entry->key;
+	strscpy(comm, key->comm, sizeof(comm));
+	task->id =
+		kprof_set_key(&snapshot->tasks, kprof_names_string(names, comm), key->pid, key->tid,
+			      kprof_names_string(names, *(char **)kprof_entry_value(task->entry)));
+	return task->id;
+}
+
+u32 kprof_snapshot_add_marker(struct kprof_snapshot *snapshot, u32 node, enum kprof_marker marker)
+{
+	return kprof_set_key(&snapshot->nodes, node, kprof_names_frame(&snapshot->names, marker));
+}
+
+/* The node that the stacks of a context hang from. */
+u32 kprof_snapshot_root(struct kprof_snapshot *snapshot, enum kprof_context context)
+{
+	static const enum kprof_marker markers[] = {
+		[KPROF_CONTEXT_NONE] = KPROF_LOC_DROPPED,
+		[KPROF_CONTEXT_SOFTIRQ] = KPROF_LOC_SOFTIRQ,
+		[KPROF_CONTEXT_HARDIRQ] = KPROF_LOC_HARDIRQ,
+	};
+
+	return markers[context] ? kprof_snapshot_add_marker(snapshot, 0, markers[context]) : 0;
+}
+
+static u32 add_caller(struct kprof_snapshot *snapshot, u32 node, u32 frame)
+{
+	const struct kprof_node *parent = kprof_set_at(&snapshot->nodes, node);
+	struct kprof_names *names = &snapshot->names;
 
 	if (kprof_function_of(names, frame)->is_scaffolding)
 		return node;
@@ -140,96 +177,126 @@ static u32 add_caller(struct builder *builder, u32 node, u32 frame)
 	    kprof_function_of(names, parent->frame)->fields[KPROF_FUNCTION_SIZE] &&
 	    kprof_frame_at(names, parent->frame)->offset <= ENTRY_CALL_OFFSET_MAX)
 		return node;
-	return kprof_set_key(&builder->snapshot->nodes, node, frame);
+	return kprof_set_key(&snapshot->nodes, node, frame);
 }
 
-static void resolve_chain(struct builder *builder, struct chain *chain)
+static void resolve_chain(struct kprof_snapshot *snapshot, struct chain *chain)
 {
 	const u32 *words = (void *)chain->entry->key, flags = words[0];
 	unsigned int i = 2 * chain->entry->words - 1, innermost = 1;
+	u32 node = kprof_snapshot_root(snapshot, flags & KPROF_CHAIN_CONTEXT);
 
-	if ((flags & KPROF_CHAIN_CONTEXT) == KPROF_CONTEXT_SOFTIRQ)
-		chain->node = add_marker(builder, 0, KPROF_LOC_SOFTIRQ);
-	if ((flags & KPROF_CHAIN_CONTEXT) == KPROF_CONTEXT_HARDIRQ)
-		chain->node = add_marker(builder, 0, KPROF_LOC_HARDIRQ);
+	if (flags & KPROF_CHAIN_KIND)
+		node = kprof_snapshot_add_marker(snapshot, node,
+						 FIELD_GET(KPROF_CHAIN_KIND, flags));
 	if (flags & KPROF_CHAIN_TRUNCATED)
-		chain->node = add_marker(builder, chain->node, KPROF_LOC_TRUNCATED);
+		node = kprof_snapshot_add_marker(snapshot, node, KPROF_LOC_TRUNCATED);
 	if (flags & KPROF_CHAIN_LINK_REGISTER && words[1])
-		chain->link_frame = frame_of(builder, words[innermost++]);
+		chain->link_frame = kprof_snapshot_frame(snapshot, words[innermost++]);
 	for (; i >= innermost; i--)
 		if (words[i])
-			chain->node = add_caller(builder, chain->node, frame_of(builder, words[i]));
+			node = add_caller(snapshot, node, kprof_snapshot_frame(snapshot, words[i]));
+	chain->node = node;
 	chain->resolved = true;
 }
 
-static u32 resolve_task(struct builder *builder, struct task *task)
+static void resolve_row(struct kprof_snapshot *snapshot, struct kprof_row *row, struct chain *chain)
 {
-	const union kprof_task_key *key;
-	char comm[TASK_COMM_LEN];
-
-	if (task->id || !task->entry)
-		return task->id;
-	key = (void *)task->entry->key;
-	strscpy(comm, key->comm, sizeof(comm));
-	task->id = kprof_set_key(
-		&builder->snapshot->tasks, kprof_names_string(builder->names, comm), key->pid,
-		key->tid,
-		kprof_names_string(builder->names, *(char **)kprof_entry_value(task->entry)));
-	return task->id;
-}
-
-static void resolve_row(struct builder *builder, struct kprof_row *row)
-{
-	struct chain *chain = &builder->chains[row->callers];
-	struct kprof_names *names = builder->names;
+	struct kprof_names *names = &snapshot->names;
 
 	if (!chain->entry) {
 		row->frame = kprof_names_frame(names, row->frame);
-		if (builder->snapshot->facts.spec.stacks)
-			row->callers = add_marker(builder, 0, KPROF_LOC_DROPPED);
+		if (snapshot->facts.spec.stacks)
+			row->callers = kprof_snapshot_root(snapshot, KPROF_CONTEXT_NONE);
 		return;
 	}
 	if (!chain->resolved)
-		resolve_chain(builder, chain);
-	row->frame = frame_of(builder, row->frame);
+		resolve_chain(snapshot, chain);
+	row->frame = kprof_snapshot_frame(snapshot, row->frame);
 	row->callers = chain->node;
 	if (chain->link_frame &&
 	    kprof_function_of(names, chain->link_frame) != kprof_function_of(names, row->frame))
-		row->callers = add_caller(builder, chain->node, chain->link_frame);
+		row->callers = add_caller(snapshot, chain->node, chain->link_frame);
 	row->context = *(u32 *)chain->entry->key & KPROF_CHAIN_CONTEXT;
-	row->task = resolve_task(builder, &builder->tasks[row->task]);
+	row->task = kprof_snapshot_task(snapshot, row->task);
+	row->waker = kprof_snapshot_task(snapshot, row->waker);
 }
 
-static int resolve_rows(struct builder *builder, struct kprof_profile *profile)
+static void add_samples(struct kprof_snapshot *snapshot, struct kprof_profile *profile)
 {
-	struct kprof_arena *arena = builder->arena;
+	struct chain *chains;
 	u32 id;
 
-	/* Pairs with the cmpxchg that published each place, after its chain and task. */
+	copy_counters(snapshot, profile);
+	total_rows(snapshot);
+	/* Pairs with the cmpxchg that published each site, after its chain and task. */
 	smp_rmb();
-	builder->chains = index_table(arena, &profile->stacks.chains, sizeof(struct chain));
-	builder->tasks = index_table(arena, &profile->stacks.tasks.tasks, sizeof(struct task));
-	kprof_names_add_generated(builder->names, &profile->generated);
-	kprof_set_init(&builder->frames_by_loc, arena, 2 * sizeof(u32), 1);
+	chains = list_chains(snapshot);
 	kprof_code_lock();
-	for (id = 1; id <= builder->snapshot->rows.count && !arena->error; id++)
-		resolve_row(builder, kprof_row_at(builder->snapshot, id));
+	for (id = 1; id <= snapshot->rows.count && !snapshot->arena->error; id++) {
+		struct kprof_row *row = kprof_row_at(snapshot, id);
+
+		resolve_row(snapshot, row, &chains[row->callers]);
+	}
 	kprof_code_unlock();
-	return arena->error;
 }
 
-/* @profile may be running, or NULL. */
-int kprof_snapshot_take(struct kprof_snapshot *snapshot, struct kprof_arena *arena,
+/* For a call tree, also makes the copy that the totals and then the rows come from. */
+int kprof_snapshot_read_facts(struct kprof_snapshot *snapshot, struct kprof_profile *profile)
+{
+	struct kprof_facts *facts = &snapshot->facts;
+	char *options;
+
+	kprof_facts_read(facts, profile);
+	options = kprof_arena_alloc(snapshot->arena, strlen(facts->spec.options) + 1, 1);
+	if (!options)
+		return snapshot->arena->error;
+	facts->spec.options = memcpy(options, facts->spec.options, strlen(facts->spec.options));
+	if (!facts->spec.calls)
+		return 0;
+	kprof_snapshot_release(snapshot);
+	if (!profile->calls_copy)
+		snapshot->calls = kprof_calls_copy(&profile->calls, false);
+	if (profile->calls_copy || snapshot->calls)
+		kprof_facts_total_calls(facts, &snapshot->store->calls,
+					profile->calls_copy ?: snapshot->calls);
+	else
+		snapshot->arena->error = -ENOMEM;
+	return snapshot->arena->error;
+}
+
+/* Reads the facts. @profile may be running, or NULL. Release the snapshot even if this fails. */
+int kprof_snapshot_init(struct kprof_snapshot *snapshot, struct kprof_arena *arena,
 			struct kprof_profile *profile)
 {
-	struct builder builder = { snapshot, &snapshot->names, arena };
-
+	snapshot->arena = arena;
+	snapshot->store = profile && profile->origin ? profile->origin : profile;
+	snapshot->names.source = profile ? &snapshot->store->generated : NULL;
 	kprof_names_init(&snapshot->names, arena);
 	kprof_set_init(&snapshot->nodes, arena, sizeof(struct kprof_node), KPROF_STACK_FIELDS);
 	kprof_set_init(&snapshot->tasks, arena, KPROF_TASK_FIELDS * sizeof(u32), KPROF_TASK_FIELDS);
-	if (kprof_set_init(&snapshot->rows, arena, sizeof(struct kprof_row), 0) || !profile)
-		return arena->error;
-	copy_counters(snapshot, profile);
-	total_rows(snapshot);
-	return resolve_rows(&builder, profile);
+	kprof_set_init(&snapshot->rows, arena, sizeof(struct kprof_row), 0);
+	kprof_set_init(&snapshot->call_rows, arena, sizeof(struct kprof_call_row), 0);
+	kprof_set_init(&snapshot->times, arena, KPROF_TIMES_FIELDS * sizeof(u64), 0);
+	kprof_set_init(&snapshot->histogram, arena, KPROF_HISTOGRAM_FIELDS * sizeof(u64), 0);
+	kprof_set_init(&snapshot->frames_by_loc, arena, 2 * sizeof(u32), 1);
+	kprof_set_init(&snapshot->tasks_by_id, arena, sizeof(struct known_task), 1);
+	return kprof_snapshot_read_facts(snapshot, profile);
+}
+
+/* Adds the rows, once. */
+int kprof_snapshot_take(struct kprof_snapshot *snapshot, struct kprof_profile *profile)
+{
+	if (snapshot->facts.spec.calls)
+		kprof_snapshot_add_calls(snapshot, profile->calls_copy ?: snapshot->calls);
+	else if (profile)
+		add_samples(snapshot, profile);
+	kprof_snapshot_release(snapshot);
+	return snapshot->arena->error;
+}
+
+void kprof_snapshot_release(struct kprof_snapshot *snapshot)
+{
+	kprof_calls_copy_free(snapshot->calls);
+	snapshot->calls = NULL;
 }

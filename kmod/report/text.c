@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/math64.h>
 #include <linux/sizes.h>
+#include <linux/string_helpers.h>
 
 #include "sort.h"
 #include "text.h"
@@ -9,11 +10,18 @@
 static const char *const loss_notes[KPROF_STATS] = {
 	[KPROF_STAT_BLIND] =
 		"samples are [blind]: interrupts were off, or the hypervisor had the CPU",
-	[KPROF_STAT_TRUNCATED] = "stacks are [truncated]: deeper than depth=, or the unwinder lost its way",
+	[KPROF_STAT_TRUNCATED] =
+		"stacks are [truncated]: deeper than depth=, or the unwinder lost its way",
 	[KPROF_STAT_UNLABELLED] = "samples lost task or CPU labels to save memory; raise memory=",
 	[KPROF_STAT_DROPPED] = "samples found no room and are [dropped]; raise memory=",
-	[KPROF_STAT_MISSED] = "samples were missed and are in no row",
-	[KPROF_STAT_UNWIND_DIFFERENCES] = "cached walks differed from the kernel's; use unwind=kernel",
+	[KPROF_STAT_MISSED] =
+		"were missed and are in no row; raise memory=, or maxactive= if it is given",
+	[KPROF_STAT_OPEN] = "calls have not returned, and are not counted yet",
+	[KPROF_STAT_UNBALANCED] = "scopes were unbalanced, or began before the start",
+	[KPROF_STAT_TIMELINE_LOST] =
+		"timeline events were lost; read faster, or raise memory= or min=",
+	[KPROF_STAT_UNWIND_DIFFERENCES] =
+		"cached walks differed from the kernel's; use unwind=kernel",
 };
 
 static void show_notes(struct seq_file *seq, const struct kprof_facts *facts)
@@ -24,6 +32,12 @@ static void show_notes(struct seq_file *seq, const struct kprof_facts *facts)
 	if (!facts->empty && !facts->spec.counts_samples)
 		seq_printf(seq, "# weight is %s of %s, %llu in all\n", facts->spec.unit,
 			   facts->spec.event, stats[KPROF_STAT_WEIGHT]);
+	if (facts->hooks.untimed)
+		seq_printf(seq, "# %u functions cannot be timed safely, among them: %s\n",
+			   facts->hooks.untimed, facts->hooks.untimed_names);
+	if (facts->hooks.probe_outer_ns && !facts->hooks.timed)
+		seq_puts(seq,
+			 "# nothing is timed by name: no module of functions= has been loaded\n");
 	if (facts->spec.bias)
 		seq_printf(seq, "# %s\n", facts->spec.bias);
 	for (stat = 0; stat < KPROF_STATS; stat++)
@@ -31,17 +45,20 @@ static void show_notes(struct seq_file *seq, const struct kprof_facts *facts)
 			seq_printf(seq, "# %llu %s\n", stats[stat], loss_notes[stat]);
 	/* A few are always late, after a long timer interrupt. */
 	if (stats[KPROF_STAT_LATE] > kprof_facts_samples(facts) / 100)
-		seq_printf(seq,
-			   "# %llu samples came late: the timer is blind while interrupts are off, and charges the code that turns them on\n",
-			   stats[KPROF_STAT_LATE]);
+		seq_printf(
+			seq,
+			"# %llu samples came late: the timer is blind while interrupts are off, and charges the code that turns them on\n",
+			stats[KPROF_STAT_LATE]);
 	if (stats[KPROF_STAT_THROTTLED])
-		seq_printf(seq, "# throttled to %llu Hz: %s\n", kprof_facts_achieved_hz(facts),
-			   facts->spec.counts_samples ?
-				   "samples are weighted to match; lower hz= or depth=" :
-				   "perf did not count meanwhile; lower the rate or raise kernel.perf_event_max_sample_rate");
+		seq_printf(
+			seq, "# throttled to %llu Hz: %s\n", kprof_facts_achieved_hz(facts),
+			strcmp(facts->spec.unit, "events") ?
+				"samples are weighted to match; lower hz= or depth=" :
+				"perf did not count meanwhile; lower the rate or raise kernel.perf_event_max_sample_rate");
 }
 
-void kprof_show_summary(struct seq_file *seq, struct kprof_report *report)
+/* The first line and the notes. */
+void kprof_show_totals(struct seq_file *seq, struct kprof_report *report)
 {
 	const struct kprof_facts *facts = &report->snapshot.facts;
 
@@ -50,13 +67,28 @@ void kprof_show_summary(struct seq_file *seq, struct kprof_report *report)
 		   report->snapshot.names.modules.count, facts->memory_bytes / SZ_1K,
 		   facts->times.running ? "running" : "not running");
 	show_notes(seq, facts);
+}
+
+void kprof_show_summary(struct seq_file *seq, struct kprof_report *report)
+{
+	kprof_show_totals(seq, report);
 	seq_putc(seq, '\n');
+}
+
+/* It must stay one frame on one line, and cannot pass for a marker. */
+void kprof_show_untrusted(struct seq_file *seq, const char *text)
+{
+	seq_escape_str(seq, text, ESCAPE_HEX | ESCAPE_NAP | ESCAPE_APPEND, ";\\[");
 }
 
 static void show_function(struct seq_file *seq, const struct kprof_names *names,
 			  const struct kprof_name *name)
 {
-	seq_puts(seq, kprof_text_of(names, name->function));
+	if (name->is_scope)
+		kprof_show_untrusted(seq,
+				     name->function ? kprof_text_of(names, name->function) : "-");
+	else
+		seq_puts(seq, kprof_text_of(names, name->function));
 	if (name->ordinal)
 		seq_put_decimal_ull(seq, "#", name->ordinal + 1);
 }
@@ -77,12 +109,11 @@ void kprof_show_name(struct seq_file *seq, const struct kprof_names *names, u32 
 void kprof_show_frame_name(struct seq_file *seq, const struct kprof_names *names, u32 id)
 {
 	const struct kprof_name *name = kprof_set_at(&names->names, id);
-	const char *module = kprof_text_of(names, name->module);
 
 	show_function(seq, names, name);
-	if (name->module && strcmp(module, "vmlinux") && strcmp(module, "bpf")) {
+	if (name->is_tagged) {
 		seq_puts(seq, " [");
-		seq_puts(seq, module);
+		seq_puts(seq, kprof_text_of(names, name->module));
 		seq_putc(seq, ']');
 	}
 }

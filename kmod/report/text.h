@@ -5,9 +5,11 @@
 
 #include "report.h"
 
+void kprof_show_totals(struct seq_file *seq, struct kprof_report *report);
 void kprof_show_summary(struct seq_file *seq, struct kprof_report *report);
 void kprof_show_name(struct seq_file *seq, const struct kprof_names *names, u32 name);
 void kprof_show_frame_name(struct seq_file *seq, const struct kprof_names *names, u32 name);
+void kprof_show_untrusted(struct seq_file *seq, const char *text);
 void kprof_show_share(struct seq_file *seq, int width, u64 part, u64 whole);
 
 /* A record of a set that adds up weight under two numbers. */

@@ -4,7 +4,6 @@
 
 #include "paths.h"
 #include "sort.h"
-#include "spelling.h"
 #include "text.h"
 
 struct line {
@@ -27,23 +26,14 @@ static int heaviest_first(const void *left, const void *right)
 			     ((const struct kprof_path *)left)->total);
 }
 
-static int weigh_and_link(struct tree *tree, const struct kprof_snapshot *snapshot)
+static int weigh_and_link(struct tree *tree)
 {
 	struct kprof_paths *paths = &tree->paths;
 	struct kprof_path *path, *parent;
 	u32 id;
 
-	for (id = 1; id <= snapshot->rows.count; id++) {
-		const struct kprof_row *row = kprof_row_at(snapshot, id);
-
-		kprof_path_at(paths, kprof_path_of_row(paths, row))->self += row->weight;
-	}
-	for (id = paths->set.count; id; id--) {
-		path = kprof_path_at(paths, id);
-		path->total += path->self;
-		kprof_path_at(paths, path->parent)->total += path->total;
-		cond_resched();
-	}
+	if (kprof_paths_weigh(paths))
+		return -ENOMEM;
 	tree->order = kprof_set_sort(&paths->set, heaviest_first);
 	if (!tree->order)
 		return -ENOMEM;
@@ -67,7 +57,8 @@ static void list_subtree(struct tree *tree, u32 top, u32 base)
 
 	for (;;) {
 		const struct kprof_path *path = kprof_path_at(paths, id);
-		bool shown = path->total && path->total >= least;
+		bool shown = (path->total || paths->snapshot->facts.spec.calls) &&
+			     path->total >= least;
 
 		cond_resched();
 		if (shown)
@@ -93,7 +84,7 @@ static bool is_root(const struct kprof_report *report, u32 id)
 	const struct kprof_names *names = &report->snapshot.names;
 	const struct kprof_name *name = kprof_set_at(&names->names, id);
 
-	return kprof_spells_function(report->view.root, kprof_text_of(names, name->module),
+	return kprof_pattern_matches(&report->view.root, kprof_text_of(names, name->module),
 				     kprof_text_of(names, name->function), name->ordinal);
 }
 
@@ -128,12 +119,12 @@ static void build_tree(struct kprof_report *report)
 
 	if (!tree || kprof_paths_init(&tree->paths, report) ||
 	    kprof_set_init(&tree->lines, &report->arena, sizeof(struct line), 0) ||
-	    weigh_and_link(tree, &report->snapshot))
+	    weigh_and_link(tree))
 		return;
 	all = kprof_path_at(&tree->paths, 0);
 	tree->threshold = report->view.threshold;
 	tree->width = max(snprintf(NULL, 0, "%llu", all->total), 7);
-	if (report->view.root[0])
+	if (report->view.has_root)
 		list_roots(tree, report);
 	else
 		for (id = all->first_child; id; id = kprof_path_at(&tree->paths, id)->next_sibling)
@@ -147,13 +138,20 @@ static void show_tree_head(struct seq_file *seq, struct kprof_report *report)
 	const struct tree *tree = report->data;
 
 	kprof_show_summary(seq, report);
-	seq_printf(seq, "%*s total%% %*s  self%% function\n", tree->width, "total", tree->width,
-		   "self");
+	seq_printf(seq, "%*s total%% %*s  self%%", tree->width, "total", tree->width, "self");
+	if (report->snapshot.facts.spec.calls)
+		seq_printf(seq, " %9s %11s %11s", "calls", "mean_ns", "max_ns");
+	seq_puts(seq, " function\n");
 	if (!report->snapshot.facts.spec.stacks)
 		seq_puts(seq, "# there are no callers; start with the option 'stacks'\n");
-	if (report->view.root[0] && !report->lines)
-		seq_printf(seq, "# no stack has '%s'; the command 'view' shows all again\n",
-			   report->view.root);
+	if (report->view.has_root && !report->lines)
+		seq_puts(seq, "# no stack has that root; the command 'view' shows all again\n");
+}
+
+static void show_calls(struct seq_file *seq, const struct kprof_path_calls *calls)
+{
+	seq_printf(seq, " %9llu %11llu %11llu", calls->count,
+		   div64_u64(calls->sums.total, calls->count ?: 1), calls->max);
 }
 
 static void show_tree_line(struct seq_file *seq, struct kprof_report *report, size_t index)
@@ -172,6 +170,8 @@ static void show_tree_line(struct seq_file *seq, struct kprof_report *report, si
 	kprof_show_share(seq, 3, path->total, whole);
 	seq_printf(seq, " %*llu", tree->width, path->self);
 	kprof_show_share(seq, 3, path->self, whole);
+	if (report->snapshot.facts.spec.calls)
+		show_calls(seq, path->calls ?: &(struct kprof_path_calls){});
 	seq_printf(seq, " %*s", 2 * line->depth, "");
 	kprof_show_name(seq, &report->snapshot.names, path->name);
 	seq_putc(seq, '\n');

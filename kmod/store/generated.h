@@ -13,6 +13,8 @@ struct kprof_generated {
 };
 
 u32 kprof_generated_locate(struct kprof_generated *generated, unsigned long address);
+u32 kprof_generated_scope(struct kprof_generated *generated, const char **module,
+			  const char **name);
 void kprof_generated_describe(struct kprof_entry *entry, struct kprof_symbol *symbol);
 
 /* Any context with preemption off. Yields a marker for code that has no name or found no room. */

@@ -67,8 +67,8 @@ int kprof_pool_init(struct kprof_pool *pool, unsigned long size)
 	init_irq_work(&pool->refill_soon, refill_soon);
 	INIT_WORK(&pool->refill_later, refill_later);
 	pool->size = pages * PAGE_SIZE;
-	pool->spare_pages =
-		BATCH_PAGES + DIV_ROUND_UP(SZ_64K + num_online_cpus() * SZ_8K, PAGE_SIZE);
+	pool->spare_pages = BATCH_PAGES +
+			    DIV_ROUND_UP(SZ_64K + num_online_cpus() * SZ_8K, PAGE_SIZE);
 	pool->pages = kvcalloc(pages, sizeof(*pool->pages), GFP_KERNEL);
 	return pool->pages ? fill(pool, UINT_MAX, GFP_KERNEL) : -ENOMEM;
 }

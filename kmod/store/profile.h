@@ -13,8 +13,10 @@
 #include <asm/local64.h>
 
 #include "code/modules.h"
+#include "calls.h"
 #include "generated.h"
 #include "ranges.h"
+#include "rings.h"
 #include "stacks.h"
 
 /* Documentation/files.md says what these mean. */
@@ -38,12 +40,16 @@ enum kprof_stat {
 	KPROF_STAT_THROTTLED,
 	KPROF_STAT_UNWIND_CHECKED,
 	KPROF_STAT_UNWIND_DIFFERENCES,
+	KPROF_STAT_SHORT,
+	KPROF_STAT_OPEN,
+	KPROF_STAT_UNBALANCED,
+	KPROF_STAT_TIMELINE_LOST,
 	KPROF_STATS
 };
 
 struct kprof_profile_cpu {
 	local64_t stats[KPROF_STATS];
-	local64_t markers[KPROF_LOC_DROPPED + 1];
+	local64_t markers[KPROF_LOC_LEAF_MARKERS];
 };
 
 /* What is the same in all intervals of a run. */
@@ -54,15 +60,27 @@ struct kprof_profile_spec {
 	const char *bias; /* a note for reports, or NULL */
 	const char *options;
 	bool counts_samples; /* the weight is in samples */
-	bool stacks;
+	bool stacks, calls, allocs;
 	unsigned int hz, divisor;
+	u64 period;
 	size_t memory, memory_outside; /* the limit, and what of it the run holds elsewhere */
+	size_t ring_memory; /* 0 without a timeline */
+};
+
+/* What event=calls has to say about its hooks. Reports copy it while it may change. */
+struct kprof_hook_facts {
+	u32 timed, untimed;
+	u32 hook_inner_ns, hook_outer_ns, probe_inner_ns, probe_outer_ns;
+	u64 missed; /* as the kernel has counted */
+	size_t unused_memory; /* of memory_outside */
+	char untimed_names[160];
 };
 
 struct kprof_times {
 	u64 elapsed_ns, cpu_ns;
 	u64 begin_ns, end_ns; /* wall clock */
 	bool running;
+	bool settled; /* stopped, and no event is still on its way */
 };
 
 struct kprof_profile {
@@ -71,6 +89,17 @@ struct kprof_profile {
 	struct kprof_generated generated;
 	struct kprof_stacks stacks;
 	struct kprof_ranges ranges;
+	struct kprof_calls calls;
+	struct kprof_rings rings;
+
+	/*
+	 * Open calls point into the call tree, so it cannot be replaced. A closed interval of one is a
+	 * copy of the counters, with nothing but the fields from here on.
+	 */
+	struct kprof_profile *origin;
+	struct kprof_calls_copy *calls_copy;
+	s64 stat_offsets[KPROF_STATS];
+	struct kprof_hook_facts hooks;
 
 	struct kref references;
 	struct kprof_code_user code_user;
@@ -85,12 +114,15 @@ struct kprof_profile {
 
 size_t kprof_profile_least_memory(const struct kprof_profile_spec *spec);
 struct kprof_profile *kprof_profile_new(const struct kprof_profile_spec *spec, u64 interval);
+struct kprof_profile *kprof_profile_split(struct kprof_profile *profile);
+void kprof_profile_stats(struct kprof_profile *profile, u64 stats[KPROF_STATS]);
 struct kprof_profile *kprof_profile_get(struct kprof_profile *profile);
 void kprof_profile_put(struct kprof_profile *profile);
 size_t kprof_profile_bytes(const struct kprof_profile *profile);
 
 void kprof_profile_run(struct kprof_profile *profile, unsigned int cpus, ktime_t deadline);
 void kprof_profile_halt(struct kprof_profile *profile);
+void kprof_profile_settle(struct kprof_profile *profile);
 struct kprof_times kprof_profile_times(struct kprof_profile *profile);
 
 /* The class of samples that a location belongs to. */

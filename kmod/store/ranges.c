@@ -11,7 +11,8 @@ struct kprof_range *kprof_ranges_grow(struct kprof_ranges *ranges, struct kprof_
 
 	for (level = KPROF_NODE_LEVELS; level >= 0; level--) {
 		void **slot = (void **)node + kprof_node_index(bucket, level);
-		size_t size = level ? sizeof(void *) << KPROF_NODE_BITS : sizeof(struct kprof_range);
+		size_t size = level ? sizeof(void *) << KPROF_NODE_BITS :
+				      sizeof(struct kprof_range);
 
 		node = READ_ONCE(*slot);
 		if (node)

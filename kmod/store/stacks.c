@@ -65,7 +65,7 @@ static unsigned long ceiling_for_new_stack(const struct kprof_stacks *stacks)
 }
 
 /* Returns NULL if there is no room. A new site gets @labels. */
-struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, const struct kprof_stack *stack,
+struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, struct kprof_stack *stack,
 				     u64 labels)
 {
 	struct kprof_site wanted __kprof_unset;
@@ -84,6 +84,7 @@ struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, const struct k
 			return NULL;
 	}
 
+	stack->stored = entry;
 	wanted.chain = entry->id;
 	wanted.leaf = stack->leaf;
 	entry = kprof_table_find(&stacks->sites, &lookup, &wanted.key, 1);

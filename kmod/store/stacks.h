@@ -19,12 +19,14 @@
 /* A chain's key is 32-bit words: these flags, then callers from the innermost, padded with 0. */
 #define KPROF_CHAIN_CONTEXT GENMASK(1, 0) /* enum kprof_context */
 #define KPROF_CHAIN_TRUNCATED BIT(2)
-#define KPROF_CHAIN_LINK_REGISTER BIT(3) /* the first caller is void if it is in the leaf's function */
+#define KPROF_CHAIN_LINK_REGISTER \
+	BIT(3) /* the first caller is void if it is in the leaf's function */
 #define KPROF_CHAIN_KIND GENMASK(15, 8) /* a marker for the root, or 0 */
 
 /* Labels are one word. Each part is 0 if it is not kept. */
 #define KPROF_LABEL_TASK GENMASK_ULL(23, 0)
 #define KPROF_LABEL_WAKER GENMASK_ULL(47, 24)
+#define KPROF_WAKER_INTERRUPT KPROF_TASKS_MAX
 #define KPROF_LABEL_CPU GENMASK_ULL(63, 48) /* plus 1 */
 
 struct kprof_tally {
@@ -54,6 +56,7 @@ struct kprof_stack {
 	u32 *chain; /* aligned to 8, with room for the padding */
 	unsigned int callers;
 	u32 leaf;
+	const struct kprof_entry *stored; /* the chain, once it has a site */
 };
 
 /* The eighths of the budget up to which each kind of label is kept. */
@@ -72,7 +75,7 @@ size_t kprof_stacks_bytes(const struct kprof_stacks *stacks);
 
 u32 kprof_stacks_task(struct kprof_stacks *stacks, struct task_struct *task,
 		      const struct kprof_viewpoint *viewpoint);
-struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, const struct kprof_stack *stack,
+struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, struct kprof_stack *stack,
 				     u64 labels);
 struct kprof_tally *kprof_stacks_place(struct kprof_stacks *stacks, struct kprof_site *site,
 				       u64 labels);
@@ -95,19 +98,32 @@ static __always_inline u64 kprof_stacks_labels(struct kprof_stacks *stacks,
 	return labels;
 }
 
-/* Returns whether all labels were kept. */
-static __always_inline bool kprof_stacks_add(struct kprof_stacks *stacks, struct kprof_site *site,
-					     u64 labels, u64 weight, u64 count, s64 largest)
+static __always_inline struct kprof_tally *kprof_stacks_tally(struct kprof_stacks *stacks,
+							      struct kprof_site *site, u64 labels)
 {
-	struct kprof_tally *tally =
-		site->labels == labels ? &site->labelled : kprof_stacks_place(stacks, site, labels);
-	s64 max = atomic64_read(&tally->max);
+	return site->labels == labels ? &site->labelled : kprof_stacks_place(stacks, site, labels);
+}
 
+static __always_inline bool kprof_tally_has_all_labels(const struct kprof_tally *tally,
+						       const struct kprof_site *site, u64 labels)
+{
+	return labels & KPROF_LABEL_CPU && tally != &site->rest;
+}
+
+static __always_inline void kprof_raise_to(atomic64_t *most, s64 value)
+{
+	s64 old = atomic64_read(most);
+
+	while (unlikely(value > old) && !atomic64_try_cmpxchg(most, &old, value))
+		;
+}
+
+static __always_inline void kprof_tally_add(struct kprof_tally *tally, s64 weight, s64 count,
+					    s64 largest)
+{
 	atomic64_add(weight, &tally->weight);
 	atomic64_add(count, &tally->count);
-	while (unlikely(largest > max) && !atomic64_try_cmpxchg(&tally->max, &max, largest))
-		;
-	return labels & KPROF_LABEL_CPU && tally != &site->rest;
+	kprof_raise_to(&tally->max, largest);
 }
 
 #endif

@@ -258,13 +258,12 @@ bool kprof_walk_cached_works(struct kprof_generated *generated)
 {
 	u32 ours[32], theirs[ARRAY_SIZE(ours)];
 	struct kprof_walk walk = { generated, KPROF_CONTEXT_TASK, ARRAY_SIZE(ours) };
-	struct pt_regs regs = { .cs = __KERNEL_CS, .flags = X86_EFLAGS_FIXED };
+	struct pt_regs regs = {};
 	unsigned int count, round;
 	bool same = true;
 
 	preempt_disable();
-	asm volatile("lea (%%rip), %0; mov %%rsp, %1; mov %%rbp, %2"
-		     : "=a"(regs.ip), "=c"(regs.sp), "=d"(regs.bp), ASM_CALL_CONSTRAINT);
+	kprof_regs_here(&regs);
 	walk.locs = theirs;
 	kprof_walk_kernel(&walk, &regs);
 	count = walk.count;

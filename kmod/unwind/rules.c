@@ -24,7 +24,7 @@ static struct laboratory {
 	struct unwind_state before;
 	/* Not current, so the unwinder logs nothing, and it has no stack or hooks to consult. */
 	struct task_struct nobody;
-} *laboratory;
+} * laboratory;
 
 u64 *kprof_rules __read_mostly;
 

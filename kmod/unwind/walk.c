@@ -50,7 +50,7 @@ static void walk_from_here(struct kprof_walk *walk, struct pt_regs *regs)
 		i++;
 	walk->lost = i == count;
 	if (!kprof_walk_push(walk, pc, kprof_regs_are_real(regs)) || ++i >= count ||
-	    !push_link_register(walk, regs, addresses[i]))
+	    (kprof_regs_are_real(regs) && !push_link_register(walk, regs, addresses[i])))
 		return;
 	while (i < count &&
 	       kprof_walk_push(walk, addresses[i],
@@ -59,32 +59,56 @@ static void walk_from_here(struct kprof_walk *walk, struct pt_regs *regs)
 }
 
 #if defined(CONFIG_X86) && !defined(CONFIG_UNWINDER_GUESS)
-static void walk_from_regs(struct kprof_walk *walk, struct pt_regs *regs)
+static void follow(struct kprof_walk *walk, struct unwind_state *state)
 {
-	struct unwind_state state;
 	unsigned long address;
 	bool guessed = false;
 
-	if (!kprof_walk_push(walk, regs->ip, true))
-		return;
-	for (unwind_start(&state, current, regs, NULL); !unwind_done(&state);
-	     unwind_next_frame(&state)) {
+	for (; !unwind_done(state); unwind_next_frame(state)) {
 #ifdef CONFIG_UNWINDER_ORC
-		bool exact = state.signal;
+		bool exact = state->signal;
 #else
-		bool exact = state.regs;
+		bool exact = state->regs;
 #endif
 
-		address = unwind_get_return_address(&state);
+		address = unwind_get_return_address(state);
 		if (!address || !kprof_walk_push(walk, address, exact))
 			return;
-		guessed = unwind_error(&state);
+		guessed = unwind_error(state);
 	}
 	/* After a guess, as through BPF code, the error stays set though the walk ends well. */
-	walk->lost = !guessed && unwind_error(&state);
+	walk->lost = !guessed && unwind_error(state);
+}
+
+static void walk_from_regs(struct kprof_walk *walk, struct pt_regs *regs)
+{
+	struct unwind_state state;
+
+	if (!kprof_walk_push(walk, regs->ip, true))
+		return;
+	unwind_start(&state, current, regs, NULL);
+	follow(walk, &state);
+}
+
+static void walk_sleeper(struct kprof_walk *walk, struct task_struct *task)
+{
+	struct unwind_state state;
+
+	unwind_start(&state, task, NULL, NULL);
+	follow(walk, &state);
 }
 #else
 #define walk_from_regs walk_from_here
+
+static void walk_sleeper(struct kprof_walk *walk, struct task_struct *task)
+{
+#ifdef KPROF_HAVE_SAVE_TSK
+	unsigned int count = stack_trace_save_tsk(task, walk->addresses, walk->most, 0), i = 0;
+
+	while (i < count && kprof_walk_push(walk, walk->addresses[i], false))
+		i++;
+#endif
+}
 #endif
 
 void kprof_walk_kernel(struct kprof_walk *walk, struct pt_regs *regs)
@@ -94,4 +118,12 @@ void kprof_walk_kernel(struct kprof_walk *walk, struct pt_regs *regs)
 		walk_from_regs(walk, regs);
 	else
 		walk_from_here(walk, regs);
+}
+
+/* The caller holds the task's pi_lock, without which it can neither be woken nor die. */
+bool kprof_walk_sleeper(struct kprof_walk *walk, struct task_struct *task)
+{
+	walk->count = 0;
+	walk_sleeper(walk, task);
+	return walk->count;
 }

@@ -6,6 +6,7 @@
 #include <linux/ptrace.h>
 #include <kprof/format.h>
 
+#include "code/landmarks.h"
 #include "store/generated.h"
 
 /* Room for the frames of the sampling interrupt, which a generic walk has to pass through. */
@@ -25,6 +26,7 @@ struct kprof_walk {
 };
 
 void kprof_walk_kernel(struct kprof_walk *walk, struct pt_regs *regs);
+bool kprof_walk_sleeper(struct kprof_walk *walk, struct task_struct *task);
 bool kprof_walk_push(struct kprof_walk *walk, unsigned long address, bool exact);
 
 static inline bool kprof_walk_push_loc(struct kprof_walk *walk, unsigned long address, u32 loc)
@@ -38,6 +40,27 @@ static inline bool kprof_walk_push_loc(struct kprof_walk *walk, unsigned long ad
 		return false;
 	}
 	return walk->count < walk->most;
+}
+
+static __always_inline void kprof_walk_just(struct kprof_walk *walk, u32 loc)
+{
+	walk->locs[0] = loc;
+	walk->count = 1;
+}
+
+/* Fills in as much of @regs as a walk from the calling function needs. */
+static __always_inline struct pt_regs *kprof_regs_here(struct pt_regs *regs)
+{
+#ifdef CONFIG_X86_64
+	regs->cs = __KERNEL_CS;
+	regs->flags = X86_EFLAGS_FIXED;
+	asm volatile("lea (%%rip), %0; mov %%rsp, %1; mov %%rbp, %2"
+		     : "=a"(regs->ip), "=c"(regs->sp), "=d"(regs->bp), ASM_CALL_CONSTRAINT);
+#else
+	memset(regs, 0, sizeof(*regs));
+	instruction_pointer_set(regs, _RET_IP_);
+#endif
+	return regs;
 }
 
 /* Software events may bring made-up registers, which have no frame of their own to start from. */

@@ -17,6 +17,7 @@ setup() {
 teardown() {
 	local instance
 
+	[[ ! -e /proc/kptimed ]] || rmmod kptimed
 	for instance in /proc/kprof/instances/*/; do
 		instance=${instance%/}
 		[[ ! -d $instance ]] || echo "delete ${instance##*/}" >/proc/kprof/ctl
@@ -169,4 +170,33 @@ compare_walks() {
 	for part in softirq bpf_prog_ kpvisitor_ exc_page_fault rethook 'graph|return_to'; do
 		holds "$(stacks "$part") > 0"
 	done
+}
+
+# load_timed plain|scopes|functions [PARAMETER...]
+load_timed() {
+	[[ ! -e /proc/kptimed ]] || rmmod kptimed
+	insmod "$MODULES/$1/kptimed.ko" "${@:2}"
+}
+
+timed() {
+	echo "$*" >/proc/kptimed
+}
+
+# time_calls OPTIONS COMMAND...
+time_calls() {
+	profile "event=calls $1" "${@:2}"
+	read_times
+}
+
+# Fills the array "t" from showtimes: t[COLUMN NAME], with names of kptimed less their module.
+read_times() {
+	declare -gA t=()
+	eval "$(awk '$1 == "calls" { columns = split($0, heading); next } columns {
+		name = $0; for (i = 1; i < columns; i++) sub(/^ *[0-9]+ /, "", name); sub(/^kptimed\./, "", name)
+		for (i = 1; i < columns; i++) print "t[\047" heading[i] " " name "\047]=" $i }' "$K/showtimes")"
+}
+
+# A recording's own total, by a reader that knows only the format.
+recorded_weight() {
+	perl tests/guest/read-recording.pl weight "$1"
 }

@@ -3,14 +3,22 @@
 #ifndef SPIN_H
 #define SPIN_H
 
-#include <linux/ktime.h>
-#include <linux/minmax.h>
+#include <linux/hrtimer.h>
+#include <linux/module.h>
+#include <linux/sched.h>
 
 /* Keeps a function whole, and under its own name. */
 #define known noinline __attribute__((__noipa__))
 
+#define untimed __attribute__((__no_instrument_function__))
+
+struct work {
+	const char *name;
+	void (*run)(ktime_t end, unsigned int argument);
+};
+
 /* On the counted clock, each round takes 64 ns. Emulators run no-ops fast. */
-static __always_inline void spin_rounds(unsigned long rounds)
+static __always_inline untimed void spin_rounds(unsigned long rounds)
 {
 #ifdef CONFIG_ARM64
 	asm volatile("1: .rept 62; nop; .endr; subs %0, %0, 1; b.ne 1b" : "+r"(rounds) : : "cc");
@@ -19,7 +27,7 @@ static __always_inline void spin_rounds(unsigned long rounds)
 #endif
 }
 
-static __always_inline void spin_until(ktime_t end)
+static __always_inline untimed void spin_until(ktime_t end)
 {
 	s64 left;
 
@@ -27,7 +35,7 @@ static __always_inline void spin_until(ktime_t end)
 		spin_rounds(min_t(s64, left, 50 * NSEC_PER_USEC) / 64 + 1);
 }
 
-static __always_inline void spin_us(u64 us)
+static __always_inline untimed void spin_us(u64 us)
 {
 	spin_until(ktime_get() + us * NSEC_PER_USEC);
 }

@@ -3,14 +3,7 @@
  * Work whose profile is known by construction. "echo NAME MILLISECONDS [ARGUMENT] >/proc/kpwork" does it in
  * the writer's context, without ever giving up the CPU of its own accord.
  */
-#include <linux/module.h>
-#include <linux/proc_fs.h>
-#include <linux/uaccess.h>
-
 #include "work.h"
-
-static unsigned long elapsed_ns;
-module_param(elapsed_ns, ulong, 0444);
 
 static known void split_60(ktime_t end)
 {
@@ -47,10 +40,7 @@ static known void work_hog(ktime_t end, unsigned int period_us)
 	preempt_enable();
 }
 
-static const struct {
-	const char *name;
-	void (*run)(ktime_t end, unsigned int argument);
-} works[] = {
+static const struct work works[] = {
 	{ "split", work_split }, /* 60/30/10 in each period of so many us */
 	{ "hog", work_hog }, /* the same with preemption off */
 	{ "irqoff", work_irqoff }, /* interrupts off and on in turn, for so many us each */
@@ -64,29 +54,18 @@ static const struct {
 	{ "paths", work_paths }, /* spins at the end of each of 2^n call paths in turn */
 	{ "leaf", work_leaf }, /* spins in a function without a frame */
 	{ "fixed", work_fixed }, /* so many rounds of 64 instructions, 16 calls down */
+	{ "sleep", work_sleep }, /* 70% uninterruptibly, then 30% interruptibly */
+	{ "naps", work_naps }, /* sleeps of so many us */
+	{ "await", work_await }, /* sleeps until the next one */
+	{ "wake", work_wake },
+	{ "contend", work_contend }, /* waits for a mutex, rwsem, semaphore or spinlock: 0 to 3 */
+	{ "handoffs", work_handoffs }, /* so many short waits for a mutex */
+	{ "allocate", work_allocate }, /* so many rounds of the allocations in work_memory.c */
+	{ "release", work_release }, /* frees what those have kept */
+	{ "churn", work_churn }, /* so many objects allocated and freed */
 };
 
-static ssize_t run_work(struct file *file, const char __user *buffer, size_t size, loff_t *position)
-{
-	unsigned int milliseconds, argument = 0, i;
-	char text[64] = "", name[16];
-	ktime_t begin;
-
-	if (size >= sizeof(text) || copy_from_user(text, buffer, size) ||
-	    sscanf(text, "%15s %u %u", name, &milliseconds, &argument) < 2)
-		return -EINVAL;
-	for (i = 0; i < ARRAY_SIZE(works); i++) {
-		if (strcmp(name, works[i].name))
-			continue;
-		begin = ktime_get();
-		works[i].run(begin + milliseconds * NSEC_PER_MSEC, argument);
-		elapsed_ns = ktime_get() - begin;
-		return size;
-	}
-	return -EINVAL;
-}
-
-static const struct proc_ops operations = { .proc_write = run_work };
+#include "runner.h"
 
 static int __init work_init(void)
 {
@@ -96,6 +75,7 @@ static int __init work_init(void)
 static void __exit work_exit(void)
 {
 	remove_proc_entry("kpwork", NULL);
+	work_release(0, 0);
 }
 
 module_init(work_init);

@@ -16,6 +16,15 @@ void work_deep(ktime_t end, unsigned int depth);
 void work_paths(ktime_t end, unsigned int bits);
 void work_leaf(ktime_t end, unsigned int unused);
 void work_fixed(ktime_t end, unsigned int rounds);
+void work_sleep(ktime_t end, unsigned int unused);
+void work_naps(ktime_t end, unsigned int us);
+void work_await(ktime_t end, unsigned int unused);
+void work_wake(ktime_t end, unsigned int unused);
+void work_contend(ktime_t end, unsigned int kind);
+void work_handoffs(ktime_t end, unsigned int count);
+void work_allocate(ktime_t end, unsigned int rounds);
+void work_release(ktime_t end, unsigned int unused);
+void work_churn(ktime_t end, unsigned int count);
 
 void other_twin(void);
 void straddle_hot(unsigned long rounds);

@@ -78,9 +78,9 @@ static known void fixed_0(unsigned int rounds)
 /* clang-format off */
 FIXED(1, 0) FIXED(2, 1) FIXED(3, 2) FIXED(4, 3) FIXED(5, 4) FIXED(6, 5) FIXED(7, 6)
 FIXED(8, 7) FIXED(9, 8) FIXED(10, 9) FIXED(11, 10) FIXED(12, 11) FIXED(13, 12) FIXED(14, 13)
-/* clang-format on */
+	/* clang-format on */
 
-void work_fixed(ktime_t end, unsigned int rounds)
+	void work_fixed(ktime_t end, unsigned int rounds)
 {
 	fixed_14(rounds);
 }

@@ -32,7 +32,7 @@ static int load(const char *name, int with_helper)
 		.prog_type = BPF_PROG_TYPE_SOCKET_FILTER,
 		.insn_cnt = BODY + 2,
 		.insns = (uintptr_t)program,
-		.license = (uintptr_t)"GPL",
+		.license = (uintptr_t) "GPL",
 	};
 
 	for (int i = 1; i <= BODY; i++)

@@ -68,7 +68,7 @@ replies() {
 	refused 'start comm="a' 'Invalid argument' quotation
 	refused $'start \e[2J' 'Invalid argument' 'control character'
 	refused 'start event=nothing' 'Invalid argument' "unknown event 'nothing'"
-	refused 'start period=5' 'Invalid argument' 'use hz='
+	refused 'start period=5' 'Invalid argument' 'does not apply to event=cpu'
 	refused 'start event=tick hz=77' 'Invalid argument' fixed
 	refused 'start memory=128K pid=1' 'Invalid argument' 'give at least'
 	refused 'view threshold=101' 'Invalid argument' percentage
@@ -104,7 +104,8 @@ replies() {
 
 @test "help has every command and option, and status's options start the same profile" {
 	for word in start stop continue reset rotate view new delete event= hz= period= divisor= stacks \
-		depth= unwind= idle cpus= pid= tid= comm= cgroup= duration= memory=; do
+		depth= unwind= idle cpus= pid= tid= comm= cgroup= duration= memory= gated functions= \
+		maxactive= min= timeline allocs; do
 		grep -q "^  $word " $K/help
 	done
 	ctl 'start comm="a b;c" depth=5 idle pid=1, 2'

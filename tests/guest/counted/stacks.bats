@@ -105,7 +105,7 @@ steps() {
 	ctl view root=deep_step
 	[[ $(grep -c '^# vmlinux' $K/showtree) == 1 && $(grep -c '% *kpwork.deep_step$' $K/showtree) == 3 ]]
 	ctl view root=nothing_of_the_kind
-	grep -q "^# no stack has 'nothing_of_the_kind'" $K/showtree
+	grep -q '^# no stack has that root' $K/showtree
 }
 
 @test "when memory runs out, flat counts stay exact and a late dominant stack survives" {

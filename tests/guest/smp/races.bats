@@ -80,12 +80,11 @@ all_samples() {
 		workload faults "$1" >/dev/null &
 		for ((rotations = 0; rotations < $2; rotations++)); do
 			ctl rotate
-			total=$((total + $(weight_of $K/previous)))
+			total=$((total + $(recorded_weight $K/previous)))
 		done
 		wait
-		total=$((total + $(weight_of $K/snapshot)))
+		total=$((total + $(recorded_weight $K/snapshot)))
 	}
-	weight_of() { perl tests/guest/row-total.pl "$1"; }
 	count_faults 1 0
 	count_faults 1 0
 	start_up=$total

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KPROF_CODE_LANDMARKS_H
+#define KPROF_CODE_LANDMARKS_H
+
+#include "compat.h"
+
+/* Functions that the profiler must recognise when it meets them. It never calls them. */
+enum kprof_landmark {
+	KPROF_LANDMARK_TICK, /* the hrtimer callback of the scheduler's tick */
+	KPROF_LANDMARK_SOFTIRQ, /* the loop that runs softirqs */
+	KPROF_LANDMARK_EXCEPTION, /* arm64: entry from kernel mode */
+	KPROF_LANDMARK_RETURN_HOOK, /* the address that a tracer plants as a return address */
+	KPROF_LANDMARK_DEAD_END, /* the kernel's unwinder cannot get past it, and says so in the log */
+	KPROF_LANDMARK_SCHEDULER, /* what the kernel marks __sched: waiting and sleeping locks */
+	KPROF_LANDMARK_PAGE_ALLOCATOR, /* its ways in */
+	KPROF_LANDMARK_SLAB_REFILL, /* where the slab allocator takes pages */
+	KPROF_LANDMARKS
+};
+
+#define KPROF_LANDMARK_SPANS 32
+
+/* Each list ends at the first span of size 0. */
+extern struct kprof_span kprof_landmarks[KPROF_LANDMARKS][KPROF_LANDMARK_SPANS + 1];
+
+void kprof_landmarks_note(const char *name, struct kprof_span span);
+
+static inline bool kprof_is_landmark(enum kprof_landmark kind, unsigned long address)
+{
+	const struct kprof_span *span;
+
+	for (span = kprof_landmarks[kind]; span->size; span++)
+		if (kprof_span_holds(span, address))
+			return true;
+	return false;
+}
+
+#endif

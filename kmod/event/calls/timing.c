@@ -1,0 +1,394 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "timing.h"
+
+struct task_record {
+	unsigned long key;
+	struct kprof_shadow *shadow;
+};
+
+/* Ends each chain of frames. No call matches it. */
+static struct kprof_call no_call;
+
+/* Stands in where there is no stack. It is always busy. */
+struct kprof_shadow kprof_no_shadow = { .blocked = 1 };
+
+static size_t task_table_memory(size_t memory)
+{
+	return memory / 16;
+}
+
+size_t kprof_timing_bytes(size_t memory)
+{
+	return kprof_live_bytes(task_table_memory(memory), sizeof(struct task_record));
+}
+
+/* Call kprof_live_destroy() on its tasks even if this fails. */
+int kprof_timing_init(struct kprof_timing *timing, size_t memory)
+{
+	unsigned int level;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		for (level = 0; level < ARRAY_SIZE(timing->cpu->shadows); level++)
+			per_cpu_ptr(timing->cpu, cpu)->shadows[level] = &kprof_no_shadow;
+	return kprof_live_init(&timing->tasks, task_table_memory(memory),
+			       sizeof(struct task_record));
+}
+
+static void *allocate(struct kprof_timing *timing, size_t size)
+{
+	return kprof_pool_alloc(&timing->profile->pool, ALIGN(size, 8), timing->profile->pool.size);
+}
+
+static void empty_shadow(struct kprof_shadow *shadow)
+{
+	shadow->top = &shadow->base;
+	shadow->blocked = 0;
+	shadow->left_at = 0;
+	shadow->cgroups = NULL;
+}
+
+/* Only one at a time may take from an llist. Whoever would have to wait makes a new stack. */
+static struct kprof_shadow *new_shadow(struct kprof_timing *timing, enum kprof_context context)
+{
+	struct kprof_shadow *shadow;
+	struct llist_node *spare = NULL;
+
+	if (!test_and_set_bit_lock(0, &timing->taking_spare)) {
+		spare = llist_del_first(&timing->spares);
+		clear_bit_unlock(0, &timing->taking_spare);
+	}
+	shadow = spare ? container_of(spare, struct kprof_shadow, in_spares) :
+			 allocate(timing, sizeof(*shadow));
+	if (!shadow)
+		return NULL;
+	shadow->context = context;
+	shadow->stack_end = 0;
+	shadow->allocated = 0;
+	shadow->task_id = 0;
+	empty_shadow(shadow);
+	if (!spare) {
+		shadow->base.deeper = &no_call;
+		llist_add(&shadow->in_all, &timing->all);
+	}
+	return shadow;
+}
+
+/* Returns NULL if the task has made no timed call. */
+struct kprof_shadow *kprof_shadow_of(struct kprof_timing *timing, struct task_struct *task)
+{
+	struct task_record *record = kprof_live_find(&timing->tasks, (unsigned long)task);
+
+	return record ? record->shadow : NULL;
+}
+
+static struct kprof_shadow *add_task(struct kprof_timing *timing)
+{
+	struct kprof_shadow *shadow;
+	struct task_record *record;
+	unsigned long flags;
+
+	/* An interrupt's entry code can be timed too, and would still look like this task. */
+	local_irq_save(flags);
+	shadow = kprof_shadow_of(timing, current);
+	record = shadow ? NULL : kprof_live_claim(&timing->tasks, (unsigned long)current);
+	if (record) {
+		shadow = new_shadow(timing, KPROF_CONTEXT_TASK);
+		record->shadow = shadow;
+		if (shadow) {
+			shadow->task = current;
+			shadow->stack_end = (unsigned long)task_stack_page(current) + THREAD_SIZE;
+			kprof_live_publish(&timing->tasks, record);
+		} else {
+			kprof_live_remove(&timing->tasks, record);
+		}
+	}
+	local_irq_restore(flags);
+	return shadow;
+}
+
+struct kprof_shadow *kprof_shadow_find(struct kprof_timing *timing, bool create)
+{
+	unsigned int level = interrupt_context_level();
+	struct kprof_shadow **known = &this_cpu_ptr(timing->cpu)->shadows[level], *shadow = NULL;
+
+	if (!level)
+		shadow = kprof_shadow_of(timing, current) ?: create ? add_task(timing) : NULL;
+	else if (*known == &kprof_no_shadow && create)
+		shadow = new_shadow(timing,
+				    level == 1 ? KPROF_CONTEXT_SOFTIRQ : KPROF_CONTEXT_HARDIRQ);
+	if (shadow)
+		*known = shadow;
+	return shadow || level ? *known : &kprof_no_shadow;
+}
+
+static void make_spare(struct kprof_timing *timing, struct task_record *record)
+{
+	struct kprof_shadow *shadow = record->shadow;
+
+	WRITE_ONCE(shadow->task, NULL);
+	empty_shadow(shadow);
+	kprof_live_remove(&timing->tasks, record);
+	llist_add(&shadow->in_spares, &timing->spares);
+}
+
+/* The task will never run again. */
+void kprof_shadow_release(struct kprof_timing *timing, struct task_struct *task)
+{
+	struct task_record *record = kprof_live_find(&timing->tasks, (unsigned long)task);
+
+	if (record)
+		make_spare(timing, record);
+}
+
+/* With no hook attached: whatever was open or alive at the last stop may have gone since. */
+void kprof_timing_forget_calls(struct kprof_timing *timing)
+{
+	struct kprof_shadow *shadow;
+	struct task_record *record;
+	size_t slot;
+
+	kprof_live_for_each(&timing->tasks, record, slot)
+		make_spare(timing, record);
+	llist_for_each_entry(shadow, timing->all.first, in_all)
+		empty_shadow(shadow);
+	kprof_timing_forget_code(timing);
+}
+
+/* Addresses may come to mean other functions and names. */
+void kprof_timing_forget_code(struct kprof_timing *timing)
+{
+	struct kprof_shadow *shadow;
+	struct kprof_call *call;
+
+	/* Pairs with llist_add(). Nothing is ever taken off this list, or off a chain. */
+	llist_for_each_entry(shadow, smp_load_acquire(&timing->all.first), in_all) {
+		for (call = READ_ONCE(shadow->base.deeper); call != &no_call;
+		     call = READ_ONCE(call->deeper)) {
+			WRITE_ONCE(call->under, NULL);
+			WRITE_ONCE(call->site, 0);
+		}
+		cond_resched();
+	}
+}
+
+/* Other CPUs go on meanwhile, so a call that begins or ends just now may or may not be counted. */
+void kprof_timing_count_open(struct kprof_timing *timing)
+{
+	struct kprof_profile *profile = timing->profile;
+	struct kprof_shadow *shadow;
+	struct kprof_entry *entry;
+	struct kprof_call *call;
+	size_t head;
+
+	kprof_table_for_each(&profile->calls.nodes, entry, head)
+		((struct kprof_call_node *)kprof_entry_value(entry))->open = 0;
+	/* As in kprof_timing_forget_code(). */
+	llist_for_each_entry(shadow, smp_load_acquire(&timing->all.first), in_all) {
+		u32 depth = READ_ONCE(shadow->top)->depth;
+
+		for (call = READ_ONCE(shadow->base.deeper); depth-- && call != &no_call;
+		     call = READ_ONCE(call->deeper))
+			if (READ_ONCE(call->node))
+				call->node->open++;
+		cond_resched();
+	}
+}
+
+bool kprof_timing_admits(struct kprof_timing *timing)
+{
+	if (kprof_session_selects(timing->session, current) || timing->calibrating)
+		return true;
+	if (!READ_ONCE(timing->session->expired))
+		kprof_count(timing->session, KPROF_STAT_FILTERED);
+	return false;
+}
+
+/* A call that gets no frame is counted on its stack, so that its end is not taken for another's. */
+void kprof_timing_refuse(struct kprof_timing *timing, struct kprof_shadow *shadow, bool probed)
+{
+	kprof_count(timing->session, KPROF_STAT_MISSED);
+	if (!probed && !(shadow->blocked & 1))
+		shadow->blocked += 2;
+}
+
+/* The tree is by name and cgroup: a tree for each pid would soon use up the memory. */
+bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *shadow)
+{
+	const struct kprof_viewpoint *viewpoint = &timing->session->viewpoint;
+	struct kprof_profile *profile = timing->profile;
+	unsigned long ceiling = profile->pool.size / 4 * 3;
+	union kprof_task_key key;
+	u32 task = 0;
+
+	kprof_task_key_of(&key, current, viewpoint);
+	memcpy(shadow->comm, key.comm, sizeof(shadow->comm));
+	if (shadow->task) {
+		if (timing->timeline)
+			shadow->task_id = kprof_tasks_get(&profile->stacks.tasks, &key, current,
+							  viewpoint, &profile->pool, ceiling);
+		key.pid = 0;
+		key.tid = 0;
+		task = kprof_tasks_get(&profile->stacks.tasks, &key, current, viewpoint,
+				       &profile->pool, ceiling);
+	}
+	shadow->base.node = kprof_calls_root(&profile->calls, shadow->context, task);
+	shadow->cgroups = shadow->base.node ? rcu_access_pointer(current->cgroups) : NULL;
+	return shadow->base.node;
+}
+
+static struct kprof_timed_function *find_function(struct kprof_profile *profile, unsigned long key,
+						  const char *module, const char *scope)
+{
+	u32 loc = scope ? kprof_generated_scope(&profile->generated, &module, &scope) :
+			  kprof_locate(&profile->generated, key);
+
+	return loc ? kprof_calls_function(&profile->calls, loc, module, scope) : NULL;
+}
+
+/* Returns the frame for a new call, with its node, or NULL. */
+struct kprof_call *kprof_shadow_prepare(struct kprof_timing *timing, struct kprof_shadow *shadow,
+					unsigned long key, const char *module, const char *scope)
+{
+	struct kprof_call *outer = shadow->top, *call = outer->deeper;
+	u64 began = kprof_timing_ticks(timing);
+	struct kprof_timed_function *function;
+	struct kprof_call_node *node = NULL;
+
+	if (call == &no_call) {
+		call = outer->depth < KPROF_CALL_DEPTH_MAX ? allocate(timing, sizeof(*call)) : NULL;
+		if (!call)
+			return NULL;
+		call->outer = outer;
+		call->deeper = &no_call;
+		call->depth = outer->depth + 1;
+		/* For those who walk the chain from other CPUs. */
+		smp_store_release(&outer->deeper, call);
+	}
+	function = find_function(timing->profile, key, module, scope);
+	if (function)
+		node = kprof_calls_child(&timing->profile->calls, outer->node, function);
+	shadow->stolen += kprof_timing_ticks(timing) - began;
+	if (!node)
+		return NULL;
+	call->key = key;
+	call->under = outer->node;
+	WRITE_ONCE(call->node, node);
+	return call;
+}
+
+static void lower_to(atomic_t *least, int value)
+{
+	int old = atomic_read(least);
+
+	while (value < old && !atomic_try_cmpxchg(least, &old, value))
+		;
+}
+
+void kprof_timing_note_stack(struct kprof_timed_function *function, unsigned long used)
+{
+	int most = atomic_read(&function->stack_max);
+
+	/* Not the task's own stack. */
+	if (used > THREAD_SIZE)
+		return;
+	lower_to(&function->stack_min, used);
+	while (used > most && !atomic_try_cmpxchg(&function->stack_max, &most, used))
+		;
+}
+
+/* A call that sets a record, or is the first of its order of magnitude. */
+void kprof_timing_note_rare(struct kprof_timing *timing, struct kprof_call_node *node, u64 ticks)
+{
+	struct kprof_timed_function *function = node->function;
+	unsigned int octave = ilog2(ticks + KPROF_STEPS) - KPROF_STEP_BITS;
+	s64 least = atomic64_read(&function->min);
+	atomic64_t *steps;
+
+	kprof_raise_to(&node->counters[KPROF_CALL_MAX], ticks);
+	while ((s64)ticks < least && !atomic64_try_cmpxchg(&function->min, &least, ticks))
+		;
+	steps = READ_ONCE(function->octaves[octave]) ?:
+			kprof_calls_octave(&timing->profile->calls, function, octave);
+	if (steps)
+		atomic64_inc(&steps[((ticks + KPROF_STEPS) >> octave) - KPROF_STEPS]);
+}
+
+/* Ends the calls of a stack that the caller has taken, up to and including @last. */
+void kprof_shadow_close_until(struct kprof_timing *timing, struct kprof_shadow *shadow,
+			      struct kprof_call *last)
+{
+	while (shadow->top->depth >= last->depth)
+		kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost);
+}
+
+static __always_inline void emit(struct kprof_timing *timing, struct kprof_shadow *shadow,
+				 struct kprof_call *call, enum kprof_event_kind kind, u64 ticks)
+{
+	struct kprof_ring *ring = this_cpu_ptr(timing->profile->rings.cpu);
+	struct kprof_ring_record *record = NULL;
+	u8 lap;
+
+	if (likely(!local_read(&ring->lost)) || kprof_ring_mark_loss(ring, ticks))
+		record = kprof_ring_reserve(ring, &lap);
+	if (unlikely(!record)) {
+		local_inc(&ring->lost);
+		kprof_count(timing->session, KPROF_STAT_TIMELINE_LOST);
+		return;
+	}
+	record->ticks = ticks;
+	record->loc = call->node->function->loc;
+	record->task = shadow->task_id;
+	record->what = kind | shadow->context << KPROF_EVENT_CONTEXT_SHIFT;
+	record->value = kind == KPROF_EVENT_ENTER ? call->allocated_before : shadow->allocated;
+	record->site = kind == KPROF_EVENT_ENTER ? call->site_loc : 0;
+	record->cpu = kind == KPROF_EVENT_ENTER ? call->cpu : smp_processor_id();
+	kprof_ring_commit(record, lap);
+}
+
+static noinline void locate_site(struct kprof_timing *timing, struct kprof_call *call,
+				 unsigned long site)
+{
+	call->site_loc = kprof_locate(&timing->profile->generated, site - 1);
+	call->site = call->site_loc < KPROF_LOC_GENERATED ? site : 0;
+}
+
+void kprof_timing_began_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
+			       struct kprof_call *call, unsigned long site, u64 ticks)
+{
+	call->allocated_before = shadow->allocated;
+	call->freed_before = shadow->freed;
+	if (!timing->timeline)
+		return;
+	if (unlikely(call->site != site))
+		locate_site(timing, call, site);
+	call->cpu = smp_processor_id();
+	call->began_ticks = ticks;
+	if (likely(!timing->min_ticks))
+		emit(timing, shadow, call, KPROF_EVENT_ENTER, ticks);
+}
+
+/* With min=, an entry has to wait until its call is known to be long enough. */
+static noinline bool emit_late_entry(struct kprof_timing *timing, struct kprof_shadow *shadow,
+				     struct kprof_call *call, u64 ticks)
+{
+	if (ticks - call->began_ticks < timing->min_ticks)
+		return false;
+	emit(timing, shadow, call, KPROF_EVENT_ENTER, call->began_ticks);
+	return true;
+}
+
+void kprof_timing_ended_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
+			       struct kprof_call *call, u64 ticks)
+{
+	atomic64_t *counters = call->node->counters;
+
+	if (timing->allocs) {
+		atomic64_add(shadow->allocated - call->allocated_before,
+			     &counters[KPROF_CALL_ALLOCATED]);
+		atomic64_add(shadow->freed - call->freed_before, &counters[KPROF_CALL_FREED]);
+	}
+	if (timing->timeline &&
+	    (likely(!timing->min_ticks) || emit_late_entry(timing, shadow, call, ticks)))
+		emit(timing, shadow, call, KPROF_EVENT_LEAVE, ticks);
+}

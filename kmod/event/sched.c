@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * event=offcpu and event=runq. A task that leaves the CPU is blocked until it is woken, and then
+ * runnable until it is back; one that is preempted is runnable at once. Both have the stack at
+ * which it left. These probes run with interrupts off, under the scheduler's locks.
+ */
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+#include <trace/events/sched.h>
+
+#include "waits.h"
+
+static bool is_runq(const struct kprof_session *session)
+{
+	return session->event.source == &kprof_runq_source;
+}
+
+static __always_inline struct kprof_wait *lock_wait_of(struct kprof_session *session,
+						       struct task_struct *task)
+{
+	struct kprof_wait *wait = kprof_wait_find(session, (unsigned long)task);
+
+	return unlikely(wait) && kprof_wait_lock(wait, (unsigned long)task) ? wait : NULL;
+}
+
+/* Unless the user has picked the task. */
+static bool only_waits_for_work(const struct kprof_session *session, struct task_struct *task,
+				unsigned int state)
+{
+	const struct kprof_filter *filter = &session->filter;
+
+	if (session->idle || filter->processes || filter->threads || filter->comm)
+		return false;
+	return task->flags & PF_KTHREAD &&
+	       (state & (TASK_NOLOAD | TASK_UNINTERRUPTIBLE)) != TASK_UNINTERRUPTIBLE;
+}
+
+/* @state is TASK_RUNNING if the task stays runnable. */
+static noinline void task_left(struct kprof_session *session, struct task_struct *task,
+			       unsigned int state, u32 leaf)
+{
+	struct kprof_origin origin = {
+		.task = task,
+		.context = KPROF_CONTEXT_TASK,
+		.trim = KPROF_TRIM_WAITING,
+		.leaf = leaf,
+	};
+
+	if (state & TASK_DEAD || is_idle_task(task))
+		return;
+	if (is_runq(session)) {
+		origin.kind = state || leaf ? KPROF_LOC_WOKEN : KPROF_LOC_PREEMPTED;
+		kprof_wait_open(session, (unsigned long)task, &origin, !state);
+	} else if (state && only_waits_for_work(session, task, state)) {
+		kprof_count(session, KPROF_STAT_IDLE_HIDDEN);
+	} else if (state) {
+		origin.kind = state & TASK_UNINTERRUPTIBLE ? KPROF_LOC_UNINTERRUPTIBLE :
+							     KPROF_LOC_INTERRUPTIBLE;
+		kprof_wait_open(session, (unsigned long)task, &origin, true);
+	}
+}
+
+/* A wake-up can come just before the task has left, and so before there was a wait to tell. */
+static noinline void task_returned(struct kprof_session *session, struct kprof_wait *wait,
+				   struct task_struct *task)
+{
+	if (!kprof_wait_lock(wait, (unsigned long)task))
+		return;
+	if (!is_runq(session)) {
+		kprof_wait_discard(session, wait);
+		return;
+	}
+	wait->begin = wait->begin ?: wait->opened;
+	/* The CPU that matters is the one that it waited for. */
+	if (wait->capture.labels & KPROF_LABEL_CPU)
+		u64p_replace_bits(&wait->capture.labels, smp_processor_id() + 1, KPROF_LABEL_CPU);
+	kprof_wait_close(session, wait);
+}
+
+static void switched(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		     unsigned int prev_state)
+{
+	struct kprof_session *session = data;
+	struct kprof_wait *wait = kprof_wait_find(session, (unsigned long)next);
+
+	if (wait)
+		task_returned(session, wait, next);
+	/* Only if it came back just as the start found it off the CPU. */
+	wait = lock_wait_of(session, prev);
+	if (wait)
+		kprof_wait_discard(session, wait);
+	if (kprof_hook_admits(session, prev))
+		task_left(session, prev, preempt ? TASK_RUNNING : prev_state, 0);
+}
+
+static void note_waker(struct kprof_session *session, struct kprof_capture *capture)
+{
+	struct kprof_stacks *stacks = &capture->profile->stacks;
+	u32 waker = KPROF_WAKER_INTERRUPT;
+
+	if (!kprof_stacks_keep(stacks, KPROF_KEEP_THREAD))
+		return;
+	if (in_task())
+		waker = kprof_stacks_task(stacks, current, &session->viewpoint);
+	u64p_replace_bits(&capture->labels, waker, KPROF_LABEL_WAKER);
+}
+
+static noinline void task_woken(struct kprof_session *session, struct kprof_wait *wait,
+				struct task_struct *task)
+{
+	if (!kprof_wait_lock(wait, (unsigned long)task))
+		return;
+	if (!is_runq(session)) {
+		note_waker(session, &wait->capture);
+		kprof_wait_close(session, wait);
+		return;
+	}
+	if (!wait->begin) {
+		note_waker(session, &wait->capture);
+		wait->begin = kprof_wait_clock();
+	}
+	kprof_wait_unlock(wait);
+}
+
+static void waking(void *data, struct task_struct *task)
+{
+	struct kprof_wait *wait = kprof_wait_find(data, (unsigned long)task);
+
+	if (wait)
+		task_woken(data, wait, task);
+}
+
+static void first_woken(void *data, struct task_struct *task)
+{
+	if (is_runq(data) && kprof_hook_admits(data, task) &&
+	    !kprof_wait_find(data, (unsigned long)task))
+		task_left(data, task, TASK_RUNNING, KPROF_LOC_NEW_TASK);
+}
+
+/* The end of a wait is hooked before its beginning. */
+static const struct kprof_hook hooks[] = {
+	KPROF_HOOK(sched_waking, waking),
+	KPROF_HOOK(sched_switch, switched),
+	KPROF_HOOK(sched_wakeup_new, first_woken),
+	{},
+};
+
+static unsigned long switches_of(const struct task_struct *task)
+{
+	return READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+}
+
+static bool is_on_cpu(const struct task_struct *task)
+{
+#ifdef CONFIG_SMP
+	return READ_ONCE(task->on_cpu);
+#else
+	return task == current;
+#endif
+}
+
+/* Opens the wait of a task that left the CPU before the hooks were there. */
+static void adopt(struct kprof_session *session, struct task_struct *task)
+{
+	unsigned long switches = switches_of(task);
+	struct kprof_wait *wait;
+	unsigned int state;
+
+	raw_spin_lock_irq(&task->pi_lock);
+	state = READ_ONCE(task->__state);
+	if (!is_on_cpu(task) && !(state & TASK_NEW) &&
+	    !kprof_wait_find(session, (unsigned long)task) &&
+	    (!session->selective || kprof_session_selects(session, task))) {
+		task_left(session, task, state, 0);
+		/* One that was runnable may have run meanwhile. */
+		smp_mb();
+		wait = is_on_cpu(task) || switches != switches_of(task) ?
+			       lock_wait_of(session, task) :
+			       NULL;
+		if (wait)
+			kprof_wait_discard(session, wait);
+	}
+	raw_spin_unlock_irq(&task->pi_lock);
+}
+
+/* Returns the number of tasks, and takes a reference to each of the first @room. */
+static size_t list_tasks(struct task_struct **tasks, size_t room)
+{
+	struct task_struct *process, *task;
+	size_t count = 0;
+
+	rcu_read_lock();
+	for_each_process_thread(process, task)
+		if (count++ < room)
+			tasks[count - 1] = get_task_struct(task);
+	rcu_read_unlock();
+	return count;
+}
+
+/* Tasks that are added meanwhile come last in the list, and the hooks see them anyway. */
+static int adopt_all(struct kprof_session *session)
+{
+	size_t room = list_tasks(NULL, 0) + 1024, count, i;
+	struct task_struct **tasks = kvcalloc(room, sizeof(*tasks), GFP_KERNEL);
+
+	if (!tasks)
+		return -ENOMEM;
+	count = min(list_tasks(tasks, room), room);
+	for (i = 0; i < count; i++) {
+		adopt(session, tasks[i]);
+		put_task_struct(tasks[i]);
+		cond_resched();
+	}
+	kvfree(tasks);
+	return 0;
+}
+
+static int sched_attach(struct kprof_session *session, struct kprof_reply *reply)
+{
+	return kprof_waits_attach(session, hooks, reply);
+}
+
+static int sched_started(struct kprof_session *session, struct kprof_reply *reply)
+{
+	return adopt_all(session) ? kprof_refuse_memory(reply) : 0;
+}
+
+#define SCHED_SOURCE                                                                            \
+	{                                                                                       \
+		.unit = "ns", .takes = KPROF_TAKES_MIN | KPROF_TAKES_WALKS, .hooked = true,     \
+		.size = sizeof(struct kprof_waits), .check = kprof_waits_check,                 \
+		.attach = sched_attach, .detach = kprof_waits_detach, .started = sched_started, \
+		.flush = kprof_waits_flush, .rotated = kprof_waits_rotated,                     \
+	}
+
+const struct kprof_source kprof_offcpu_source = SCHED_SOURCE;
+const struct kprof_source kprof_runq_source = SCHED_SOURCE;

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Waits that are under way, for offcpu, runq and lock. The stack is captured as a wait begins and
+ * charged as it ends. A reader charges the part so far, and that is taken back at the end, so a
+ * long wait shows while it lasts and still counts once.
+ *
+ * A wait is locked against such readers, with interrupts off, and not in an NMI.
+ */
+#ifndef KPROF_EVENT_WAITS_H
+#define KPROF_EVENT_WAITS_H
+
+#include <linux/spinlock.h>
+#include <linux/bit_spinlock.h>
+
+#include "capture.h"
+#include "store/live.h"
+#include "tracepoint.h"
+
+struct kprof_wait {
+	unsigned long key;
+	unsigned long lock;
+	struct task_struct *task; /* NULL while the record is not in use */
+	u64 opened;
+	u64 begin; /* 0 while there is nothing to count yet */
+	struct kprof_capture capture;
+	struct kprof_charge provisional; /* none if its count is 0 */
+};
+
+/* The state of a source that uses the operations below. */
+struct kprof_waits {
+	struct kprof_live table;
+	size_t memory;
+	const struct kprof_hook *hooks;
+};
+
+int kprof_waits_check(struct kprof_session *session, const struct kprof_options *options,
+		      struct kprof_profile_spec *spec, struct kprof_reply *reply);
+int kprof_waits_attach(struct kprof_session *session, const struct kprof_hook *hooks,
+		       struct kprof_reply *reply);
+void kprof_waits_detach(struct kprof_session *session);
+void kprof_waits_flush(struct kprof_session *session);
+void kprof_waits_rotated(struct kprof_session *session, struct kprof_profile *closed);
+
+void kprof_wait_open(struct kprof_session *session, unsigned long key,
+		     const struct kprof_origin *origin, bool counting);
+void kprof_wait_close(struct kprof_session *session, struct kprof_wait *wait);
+void kprof_wait_discard(struct kprof_session *session, struct kprof_wait *wait);
+
+#define kprof_wait_clock() ktime_get_mono_fast_ns()
+
+static __always_inline struct kprof_wait *kprof_wait_find(struct kprof_session *session,
+							  unsigned long key)
+{
+	return kprof_live_find(&((struct kprof_waits *)session->source_state)->table, key);
+}
+
+static inline void kprof_wait_unlock(struct kprof_wait *wait)
+{
+	__bit_spin_unlock(0, &wait->lock);
+}
+
+/* Fails if the wait has gone since it was found. Closing or discarding it unlocks it. */
+static inline bool kprof_wait_lock(struct kprof_wait *wait, unsigned long key)
+{
+	bit_spin_lock(0, &wait->lock);
+	if (likely(wait->task && READ_ONCE(wait->key) == key))
+		return true;
+	kprof_wait_unlock(wait);
+	return false;
+}
+
+#endif
