@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <json.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,6 +71,8 @@ int main(int argc, char **argv)
 	}
 	/* If that is inherited as ignored, no child's status can be had. */
 	signal(SIGCHLD, SIG_DFL);
+	/* The default hash reads /dev/urandom, which takes a second on a machine that just booted. */
+	json_global_set_string_hash(JSON_C_STR_HASH_PERLLIKE);
 	status = run(argc - 1, argv + 1);
 	if (fflush(stdout) || ferror(stdout)) {
 		warn("cannot write to standard output");

@@ -208,7 +208,7 @@ static int save(const struct recorder *recorder, const struct profile *profile, 
 		const struct destination *to = &recorder->destinations[i];
 
 		if ((keep_earlier && destination_keep_earlier(to)) ||
-		    output_save(to->path, to->format, profile) || fflush(stdout) || ferror(stdout))
+		    output_save(to->path, to->format, profile))
 			error = -1;
 		else if (!recorder->quiet && strcmp(to->path, "-"))
 			warnx("saved %s", to->path);

@@ -78,9 +78,13 @@ FILE *output_open(const char *path)
 
 int output_close(FILE *out, const char *path, int error)
 {
-	/* main() checks standard output. */
-	if (out == stdout)
+	if (out == stdout) {
+		if (fflush(out) || ferror(out))
+			error = fail("cannot write to standard output: %m");
+		/* Or main() would say so again. */
+		clearerr(out);
 		return error;
+	}
 	if (fflush(out) || ferror(out))
 		error = fail("cannot write %s: %m", path);
 	if (fclose(out) && !error)

@@ -83,20 +83,32 @@ void print_heading(FILE *out, const struct profile *profile)
 	strings_free(&notes);
 }
 
-static void print_weight(FILE *out, const struct tally *tally, const struct listing *listing,
-			 const char *unit)
-{
-	struct share share = tally_share(tally, &listing->all);
-	char interval[32];
+/* Most rows weigh the same as the one above, and formatting is most of a report's cost. */
+struct column {
+	struct tally tally;
+	char text[96];
+};
 
-	snprintf(interval, sizeof(interval), "%.1f-%.1f", share.low, share.high);
-	fprintf(out, "%10s %5.1f%% %11s  ", format_amount(tally->weight, unit).text, share.value,
-		tally->weight ? interval : "-");
+static void print_weight(FILE *out, struct column *last, const struct tally *tally,
+			 const struct listing *listing, const char *unit)
+{
+	if (!*last->text || memcmp(&last->tally, tally, sizeof(*tally))) {
+		struct share share = tally_share(tally, &listing->all);
+		char interval[32];
+
+		snprintf(interval, sizeof(interval), "%.1f-%.1f", share.low, share.high);
+		snprintf(last->text, sizeof(last->text), "%10s %5.1f%% %11s  ",
+			 format_amount(tally->weight, unit).text, share.value,
+			 tally->weight ? interval : "-");
+		last->tally = *tally;
+	}
+	fputs(last->text, out);
 }
 
 void print_text(FILE *out, const struct profile *profile, const struct listing *listing)
 {
 	const char *unit = profile_unit(profile);
+	struct column self = {}, total = {};
 
 	print_heading(out, profile);
 	fprintf(out, "%10s %6s %11s  ", "self", "share", "95% range");
@@ -106,9 +118,9 @@ void print_text(FILE *out, const struct profile *profile, const struct listing *
 
 	for (const struct entry *entry = listing->at + 1; entry < listing->at + listing->end;
 	     entry++) {
-		print_weight(out, &entry->self, listing, unit);
+		print_weight(out, &self, &entry->self, listing, unit);
 		if (listing->has_total)
-			print_weight(out, &entry->total, listing, unit);
+			print_weight(out, &total, &entry->total, listing, unit);
 		if (entry->depth <= INDENT_MAX)
 			fprintf(out, "%*s%s\n", 2 * entry->depth, "", entry->name);
 		else

@@ -66,9 +66,11 @@ static char *spell_function(const struct profile *profile, const struct symbol *
 			    const char *special)
 {
 	char *name = escape(profile_string(profile, symbol->name), special);
-	char *file = escape(profile_string(profile, symbol->file), special);
-	char ordinal[16] = "", line[16] = "", *result;
+	char ordinal[16] = "", line[16] = "", *file, *result;
 
+	if (!symbol->ordinal && !symbol->inlined && !symbol->file)
+		return name;
+	file = escape(profile_string(profile, symbol->file), special);
 	if (symbol->ordinal)
 		snprintf(ordinal, sizeof(ordinal), "#%llu", symbol->ordinal + 1ULL);
 	if (*file)

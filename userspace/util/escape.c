@@ -38,8 +38,17 @@ static size_t printable_length(const unsigned char *text)
 
 char *escape(const char *name, const char *also)
 {
-	char *escaped = xcalloc(strlen(name) + 1, strlen("\\xNN")), *end = escaped;
+	const char *plain = name;
+	char *escaped, *end;
 
+	/* Nearly every name is like this. */
+	while (*plain >= ' ' && *plain <= '~' && *plain != '\\')
+		plain++;
+	if (!*plain && !strpbrk(name, also))
+		return xstrdup(name);
+
+	escaped = xcalloc(strlen(name) + 1, strlen("\\xNN"));
+	end = escaped;
 	while (*name) {
 		size_t length = printable_length((const unsigned char *)name);
 

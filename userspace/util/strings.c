@@ -9,10 +9,12 @@
 /* uthash's own functions have no seed, so a file could make all its names collide. */
 static unsigned int seeded_hash(const unsigned char *bytes, size_t length)
 {
+	static uint64_t seed;
 	uint64_t hash;
 
-	memcpy(&hash, (void *)getauxval(AT_RANDOM), sizeof(hash));
-	while (length--) {
+	if (!seed)
+		memcpy(&seed, (void *)getauxval(AT_RANDOM), sizeof(seed));
+	for (hash = seed; length--;) {
 		hash = (hash ^ *bytes++) * 0x9e3779b97f4a7c15;
 		hash ^= hash >> 32;
 	}

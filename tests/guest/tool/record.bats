@@ -126,6 +126,8 @@ SPLIT=(sh -c 'echo split 300 >/proc/kpwork')
 	umount small
 	has "$stderr" "$(echo "$PWD"/rescued-*.kprof)"
 	has "$(kprof report rescued-*.kprof)" kpwork.split_60
+	TMPDIR=$PWD ends 1 'standard output: No space left' sh -c 'kprof record -q -o - true >/dev/full'
+	has "$stderr" rescued-
 }
 
 @test "a profile that is taken away is reported" {
