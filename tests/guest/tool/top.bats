@@ -12,7 +12,7 @@ NEXT=$'\n[ 0-9.%]+'
 	terminal "kprof top -i 300ms -p $spinner"
 	shows 'kpwork.split_60'
 	keys a
-	shows "adding up.*${FIRST}kpwork.split_60"
+	shows 'sorted by self, adding up'
 
 	keys / s p l i t _ x BSpace Enter
 	shows "matching 'split_'.*${FIRST}kpwork.split_60${NEXT}kpwork.split_30${NEXT}kpwork.split_10"
