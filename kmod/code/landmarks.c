@@ -8,10 +8,12 @@
 struct kprof_span kprof_landmarks[KPROF_LANDMARKS][KPROF_LANDMARK_SPANS + 1] __read_mostly;
 
 /* A name stands for its clones and cold parts too. One that ends in '*' is a prefix. */
-static const struct {
+struct landmark_name {
 	char name[28];
 	enum kprof_landmark kind;
-} names[] __initconst = {
+};
+
+static const struct landmark_name names[] __initconst = {
 	{ "tick_sched_timer", KPROF_LANDMARK_TICK },
 	{ "tick_nohz_handler", KPROF_LANDMARK_TICK },
 	{ "tick_nohz_highres_handler", KPROF_LANDMARK_TICK },

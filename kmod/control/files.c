@@ -15,8 +15,8 @@
 
 struct operations {
 	umode_t mode;
-	struct file_operations debugfs;
-	struct proc_ops proc;
+	const struct file_operations debugfs;
+	const struct proc_ops proc;
 };
 
 struct file_type {

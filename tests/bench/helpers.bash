@@ -13,6 +13,7 @@ missed=0
 finish() {
 	local status=$?
 
+	[[ ! -e /proc/kptimed ]] || rmmod kptimed
 	rmmod kprofiler kpwork
 	rm -rf "$scratch"
 	exit $((status || missed))
@@ -51,9 +52,11 @@ job() {
 	chmod +x "$scratch/$1"
 }
 
-# kernel_job NAME WORK
+# kernel_job NAME WORK [MODULE]
 kernel_job() {
-	job "$1" "echo $2 >/proc/kpwork; cat /sys/module/kpwork/parameters/elapsed_ns >$scratch/took"
+	local module=${3:-kpwork}
+
+	job "$1" "echo $2 >/proc/$module; cat /sys/module/$module/parameters/elapsed_ns >$scratch/took"
 }
 
 # took JOB [COMMAND...]: runs the job under a command, which takes it as its last argument.
@@ -61,6 +64,11 @@ took() {
 	rm -f "$scratch/took"
 	"${@:2}" "$scratch/$1" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2 && false; }
 	cat "$scratch/took"
+}
+
+# per_event JOB COUNT COMMAND...: what the command adds to $alone, for each of so many events.
+per_event() {
+	echo $((($(took "$1" "${@:3}") - ${alone:?}) / $2))
 }
 
 # Commands for took.

@@ -69,7 +69,7 @@ static const struct work works[] = {
 
 static int __init work_init(void)
 {
-	return proc_create("kpwork", 0222, NULL, &operations) ? 0 : -ENOMEM;
+	return proc_create("kpwork", 0200, NULL, &operations) ? 0 : -ENOMEM;
 }
 
 static void __exit work_exit(void)

@@ -5,6 +5,7 @@
  *   mixed    rounds of file, memory, pipe, loopback and /proc work
  *   faults   touches exactly so many new pages
  *   forks    short-lived processes, each of which does a little in the kernel
+ *   switches two processes wake each other, so many times in all
  *   user     millions of rounds in user mode
  *   threads  two threads, "first" and "second", wait for a line of input and then each spin in
  *            the kernel for so many milliseconds; their tids are printed first
@@ -114,6 +115,26 @@ static void forks(long count)
 	}
 }
 
+static void switches(long count)
+{
+	int there[2], back[2];
+	pid_t child;
+
+	check(pipe(there));
+	check(pipe(back));
+	child = check(fork());
+	for (count /= 2; count--;) {
+		if (child)
+			check(write(there[1], buffer, 1));
+		check(read(child ? back[0] : there[0], buffer, 1));
+		if (!child)
+			check(write(back[1], buffer, 1));
+	}
+	if (!child)
+		_exit(0);
+	wait(NULL);
+}
+
 static void user(long millions)
 {
 	for (volatile long i = 0; i < millions * 1000000; i++)
@@ -169,8 +190,8 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(long count);
 	} kinds[] = {
-		{ "mixed", mixed }, { "faults", faults },   { "forks", forks },
-		{ "user", user },   { "threads", threads },
+		{ "mixed", mixed },	  { "faults", faults }, { "forks", forks },
+		{ "switches", switches }, { "user", user },	{ "threads", threads },
 	};
 
 	for (size_t i = 0; argc == 3 && i < sizeof(kinds) / sizeof(kinds[0]); i++) {
@@ -182,5 +203,5 @@ int main(int argc, char **argv)
 		printf("%lld\n", now_ns() - begin);
 		return 0;
 	}
-	errx(2, "usage: workload mixed|faults|forks|user|threads COUNT");
+	errx(2, "usage: workload mixed|faults|forks|switches|user|threads COUNT");
 }

@@ -72,13 +72,16 @@ static __always_inline void __kprof_leave_block(const char *const *name)
 	__kprof_if_on(__kprof_end_constant(*name));
 }
 
+static __always_inline const char *__kprof_enter_block(const char *name, const char *module)
+{
+	__kprof_if_on(__kprof_begin(name, module));
+	return name;
+}
+
 /* Ends with its block. The name is a string literal. */
-#define KPROF_SCOPE(name)                                                      \
-	const char *const __UNIQUE_ID(kprof_scope) __maybe_unused              \
-		__attribute__((__cleanup__(__kprof_leave_block))) = ({         \
-			__kprof_if_on(__kprof_begin("" name, KBUILD_MODNAME)); \
-			name;                                                  \
-		})
+#define KPROF_SCOPE(name)                          \
+	const char *const __UNIQUE_ID(kprof_scope) \
+		__cleanup(__kprof_leave_block) = __kprof_enter_block("" name, KBUILD_MODNAME)
 
 #ifdef KPROF_SCOPES
 #define kprof_suspend(name, saved)                                    \

@@ -47,7 +47,7 @@ row 'tick sample' $(((with - alone) * 1000000000 / (with * $(fact hz)))) "$unit"
 
 kernel_job interrupts 'interrupts 0 200000'
 alone=$(took interrupts)
-row 'device interrupt, while sampling' $((($(took interrupts ours hz=1) - alone) / 200000)) "$unit" 100
+row 'device interrupt, while sampling' "$(per_event interrupts 200000 ours hz=1)" "$unit" 100
 
 job mixed "workload mixed 4000 >$scratch/took"
 took mixed >/dev/null

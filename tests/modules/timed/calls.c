@@ -194,7 +194,7 @@ module_param(init_calls, uint, 0);
 static known int __init t_init(void)
 {
 	run_empty(0, init_calls);
-	return proc_create("kptimed", 0222, NULL, &operations) ? 0 : -ENOMEM;
+	return proc_create("kptimed", 0200, NULL, &operations) ? 0 : -ENOMEM;
 }
 
 static untimed void __exit timed_exit(void)

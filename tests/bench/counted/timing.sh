@@ -1,0 +1,46 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Per timed call of an empty function.
+
+# shellcheck source=tests/bench/helpers.bash
+. "$(dirname "$0")/../helpers.bash"
+
+CALLS=50000
+tracing=/sys/kernel/tracing
+
+use() {
+	[[ ! -e /proc/kptimed ]] || rmmod kptimed
+	insmod "$MODULES/$1/kptimed.ko"
+}
+
+function_graph() {
+	echo t_empty >$tracing/set_ftrace_filter
+	echo function_graph >$tracing/current_tracer
+	"$1"
+	echo nop >$tracing/current_tracer
+	echo >$tracing/set_ftrace_filter
+}
+
+kernel_job calls "empty 0 $CALLS" kptimed
+kernel_job scopes "empty_scopes 0 $CALLS" kptimed
+kernel_job no_scopes "no_scopes 0 $CALLS" kptimed
+
+use plain
+alone=$(took calls)
+graph=$(per_event calls $CALLS function_graph)
+row 'call timed by name' "$(per_event calls $CALLS ours 'event=calls functions=kptimed:t_empty')" "$unit" \
+	$((graph / 2)) "function_graph $graph"
+row '  among hundreds of functions' \
+	"$(per_event calls $CALLS ours 'event=calls functions=kptimed:t_empty,tcp_*')" "$unit"
+
+use functions
+cost=$(per_event calls $CALLS ours event=calls)
+row 'instrumented call' "$cost" "$unit" $((graph / 8))
+with=$(per_event calls $CALLS ours 'event=calls timeline memory=64M')
+row 'timeline event' $(((with - cost) / 2)) "$unit" 60
+row '  in the file, per hundred' $(($(wc -c <$K/timeline) * 100 / (2 * CALLS))) bytes 800
+
+use scopes
+alone=$(took no_scopes)
+row scope "$(per_event scopes $CALLS ours event=calls)" "$unit" $((graph / 8))
+row '  while the profiler is off' "$(per_event scopes $CALLS env)" "$unit" 4
