@@ -159,6 +159,7 @@ static uint32_t put_task(struct writer *writer, uint32_t number)
 static void put_row(struct writer *writer, const struct row *row)
 {
 	const struct stack *stack = &writer->profile->stacks.at[row->stack];
+	const struct call_sums *sums = &writer->profile->sums.at[row->sums];
 	uint64_t field[KPROF_ROW_FIELDS];
 
 	field[KPROF_ROW_CALLERS] = refer(writer, KPROF_CHUNK_STACKS, stack->parent);
@@ -169,7 +170,14 @@ static void put_row(struct writer *writer, const struct row *row)
 	field[KPROF_ROW_CONTEXT] = row->context;
 	field[KPROF_ROW_TASK] = refer(writer, KPROF_CHUNK_TASKS, row->task);
 	field[KPROF_ROW_CPU] = row->cpu;
-	put_record(writer, KPROF_CHUNK_ROWS, field, ARRAY_SIZE(field));
+	field[KPROF_ROW_WAKER] = refer(writer, KPROF_CHUNK_TASKS, row->waker);
+	field[KPROF_ROW_TOTAL] = sums->total;
+	field[KPROF_ROW_SLEEP] = sums->sleep;
+	field[KPROF_ROW_OPEN] = sums->open;
+	field[KPROF_ROW_ALLOCATED] = sums->allocated;
+	field[KPROF_ROW_FREED] = sums->freed;
+	put_record(writer, KPROF_CHUNK_ROWS, field,
+		   writer->profile->sums.end > 1 ? KPROF_ROW_FIELDS : KPROF_ROW_TOTAL);
 }
 
 /* Returns a record's number in the file, writing it first if need be. */

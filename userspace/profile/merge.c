@@ -44,7 +44,7 @@ static uint64_t merge_numbers(const char *key, uint64_t a, uint64_t b)
 	case COMMON:
 		return a == b ? a : 0;
 	default:
-		return a + b < a ? UINT64_MAX : a + b;
+		return add_capped(a, b);
 	}
 }
 
@@ -225,6 +225,11 @@ static void join_rows(struct profile *profile, const struct recording *recording
 			row->count += apart.at[i].count;
 			if (row->max < apart.at[i].max)
 				row->max = apart.at[i].max;
+			if (row->sums)
+				call_sums_add(&profile->sums.at[row->sums],
+					      &profile->sums.at[apart.at[i].sums]);
+			else
+				row->sums = apart.at[i].sums;
 		}
 	}
 	table_drop_index(&profile->rows.table);

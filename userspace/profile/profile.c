@@ -20,7 +20,8 @@ struct profile *profile_new(void)
 	TABLE_INIT(&profile->frames, sizeof(struct frame));
 	TABLE_INIT(&profile->stacks, sizeof(struct stack));
 	TABLE_INIT(&profile->tasks, sizeof(struct task));
-	TABLE_INIT(&profile->rows, offsetof(struct row, weight));
+	TABLE_INIT(&profile->rows, offsetof(struct row, sums));
+	TABLE_INIT(&profile->sums, 0);
 	return profile;
 }
 
@@ -37,6 +38,7 @@ void profile_free(struct profile *profile)
 	table_free(&profile->stacks.table);
 	table_free(&profile->tasks.table);
 	table_free(&profile->rows.table);
+	table_free(&profile->sums.table);
 	free(profile);
 }
 
@@ -48,6 +50,15 @@ void profile_sum_rows(struct profile *profile)
 		profile->weight += profile->rows.at[i].weight;
 		profile->count += profile->rows.at[i].count;
 	}
+}
+
+void call_sums_add(struct call_sums *sums, const struct call_sums *more)
+{
+	sums->total = add_capped(sums->total, more->total);
+	sums->sleep = add_capped(sums->sleep, more->sleep);
+	sums->allocated = add_capped(sums->allocated, more->allocated);
+	sums->freed = add_capped(sums->freed, more->freed);
+	sums->open = add_capped(sums->open, more->open);
 }
 
 bool *profile_used_stacks(const struct profile *profile)

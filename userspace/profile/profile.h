@@ -61,9 +61,17 @@ struct row {
 	uint32_t task;
 	uint32_t cpu; /* its number plus 1 */
 	uint32_t context; /* enum kprof_context */
+	uint32_t waker; /* a task */
+	uint32_t sums; /* this row's own; 0 unless calls were timed */
 	uint64_t weight; /* in profile_unit() */
 	uint64_t count; /* observations; estimated if the recording has none */
 	uint64_t max;
+};
+
+/* Of a row's calls, callees included. They stand apart to keep the rows of samples small. */
+struct call_sums {
+	uint64_t total, sleep, allocated, freed;
+	uint64_t open; /* calls that had not returned, and are in no other figure */
 };
 
 struct fact {
@@ -83,6 +91,7 @@ struct profile {
 	TABLE(struct stack) stacks;
 	TABLE(struct task) tasks;
 	TABLE(struct row) rows;
+	TABLE(struct call_sums) sums;
 	uint64_t weight, count; /* of all rows */
 };
 
@@ -98,6 +107,8 @@ struct profile *profile_load_fd(int fd, const char *name);
 
 /* Sets @weight and @count after a change to the rows. */
 void profile_sum_rows(struct profile *profile);
+
+void call_sums_add(struct call_sums *sums, const struct call_sums *more);
 
 /* For each stack, whether a row leads to it. The caller frees the array. */
 bool *profile_used_stacks(const struct profile *profile);

@@ -169,12 +169,29 @@ static uint32_t read_task(struct reader *reader, const uint64_t *field)
 	return table_intern(&reader->profile->tasks.table, &task);
 }
 
+static uint32_t read_sums(struct reader *reader, const uint64_t *field)
+{
+	struct call_sums sums = {
+		.total = field[KPROF_ROW_TOTAL],
+		.sleep = field[KPROF_ROW_SLEEP],
+		.allocated = field[KPROF_ROW_ALLOCATED],
+		.freed = field[KPROF_ROW_FREED],
+		.open = field[KPROF_ROW_OPEN],
+	};
+
+	if (!memcmp(&sums, reader->profile->sums.at, sizeof(sums)))
+		return 0;
+	return table_append(&reader->profile->sums.table, &sums);
+}
+
 static uint32_t read_row(struct reader *reader, const uint64_t *field)
 {
 	struct row row = {
 		.stack = add_stack(reader, field[KPROF_ROW_CALLERS], field[KPROF_ROW_FRAME]),
 		.task = optional(reader, KPROF_CHUNK_TASKS, field[KPROF_ROW_TASK]),
 		.cpu = at_most(reader, field[KPROF_ROW_CPU], CPUS_MAX),
+		.waker = optional(reader, KPROF_CHUNK_TASKS, field[KPROF_ROW_WAKER]),
+		.sums = read_sums(reader, field),
 		.weight = field[KPROF_ROW_WEIGHT],
 		.count = field[KPROF_ROW_COUNT],
 		.max = field[KPROF_ROW_MAX],

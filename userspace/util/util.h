@@ -18,6 +18,11 @@
 /* Tells the user what went wrong; its value is -1. */
 #define fail(...) (warnx(__VA_ARGS__), -1)
 
+static inline uint64_t add_capped(uint64_t a, uint64_t b)
+{
+	return a + b < a ? UINT64_MAX : a + b;
+}
+
 /* These end the program when memory runs out. */
 void *xcalloc(size_t count, size_t size);
 void *xreallocarray(void *old, size_t count, size_t size);
