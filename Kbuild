@@ -11,14 +11,14 @@ objects-$(CONFIG_UNWINDER_ORC) += unwind/cached.o unwind/rules.o
 objects-y += $(addprefix event/, alloc.o capture.o event.o filter.o gate.o irq_log.o irqoff.o \
 	lock.o perf.o sample.o sched.o scratch.o session.o throttle.o tick.o timer.o tracepoint.o \
 	waits.o)
-objects-y += $(addprefix event/calls/, calibrate.o scope.o source.o target.o timing.o)
+objects-y += $(addprefix event/calls/, calibrate.o extras.o scope.o source.o target.o timing.o)
 ifeq ($(CONFIG_KRETPROBES)$(CONFIG_DYNAMIC_FTRACE),yy)
 objects-y += $(addprefix event/calls/, probes.o selection.o suggest.o)
 endif
 objects-y += $(addprefix report/, arena.o call_rows.o facts.o flat.o folded.o names.o paths.o \
 	recording.o report.o set.o snapshot.o status.o text.o timeline.o times.o tree.o writer.o)
 objects-y += $(addprefix control/, command.o ctl.o files.o instance.o numbers.o options.o \
-	registry.o words.o)
+	parameters.o registry.o words.o)
 kprofiler-y := $(addprefix kmod/, $(objects-y))
 
 # $(call have,FEATURE,HEADER,PATTERN). Stable kernels take interface changes too, so the headers
@@ -30,6 +30,8 @@ ccflags-y := -I$(src)/kmod -I$(src)/kmod/include -D'pr_fmt(fmt)=KBUILD_MODNAME "
 	$(call have,HRTIMER_SETUP,linux/hrtimer.h,void hrtimer_setup\b) \
 	$(call have,MODULE_MEMORY,linux/module.h,struct module_memory) \
 	$(call have,EXPIRE_TIME_POINTER,trace/events/timer.h,ktime_t \*now) \
+	$(call have,OBJPOOL,linux/rethook.h,objpool) \
+	$(if $(CONFIG_SMP),$(call have,CSD_TRACEPOINTS,trace/events/csd.h,csd_function_entry)) \
 	$(call have,FPROBE_POOL,linux/fprobe.h,nr_maxactive) \
 	$(if $(CONFIG_FPROBE),$(call have,FPROBE,linux/fprobe.h,unsigned long ret_ip)) \
 	$(shell grep -qsw stack_trace_save_tsk $(objtree)/Module.symvers && echo -DKPROF_HAVE_SAVE_TSK)

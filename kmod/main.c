@@ -5,10 +5,6 @@
 #include "control/registry.h"
 #include "event/session.h"
 
-static char *ctl;
-module_param(ctl, charp, 0);
-MODULE_PARM_DESC(ctl, "commands to run at load, as for the ctl file");
-
 static int __init kprof_init(void)
 {
 	int error;
@@ -19,7 +15,7 @@ static int __init kprof_init(void)
 	error = kprof_sessions_init();
 	if (error)
 		goto kernel;
-	error = kprof_registry_init(ctl);
+	error = kprof_registry_init();
 	if (error)
 		goto sessions;
 	return 0;

@@ -159,7 +159,7 @@ static int check_view(struct plan *plan, struct step *step, char *words)
 	while (kprof_next_word(&words, &word)) {
 		bool root = !strcasecmp(word.name, "root");
 
-		if (!word.value ||
+		if (!word.value || (word.loose && strchr(word.value, '=')) ||
 		    (!root && strcasecmp(word.name, "threshold") && strcasecmp(word.name, "min")))
 			return kprof_refuse(
 				plan->reply, -EINVAL,

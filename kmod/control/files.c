@@ -159,21 +159,17 @@ static const struct file_type file_types[] = {
 	{ "ctl", &ctl_operations, open_ctl },
 };
 
-/* debugfs may be absent or switched off, and its calls pass such errors along. */
 static bool create_directories(struct kprof_directory *directory, const char *name,
 			       const struct kprof_directory *top)
 {
-	directory->debugfs = debugfs_create_dir(top ? name : "kprof",
-						top ? top->debugfs_instances : NULL);
 	directory->proc = proc_mkdir(top ? name : "kprof", top ? top->proc_instances : NULL);
 	if (top || !directory->proc)
 		return directory->proc;
-	directory->debugfs_instances = debugfs_create_dir("instances", directory->debugfs);
 	directory->proc_instances = proc_mkdir_mode("instances", 0500, directory->proc);
 	return directory->proc_instances;
 }
 
-/* @top is NULL for the top instance itself. */
+/* Makes the files in /proc. @top is NULL for the top instance itself. */
 int kprof_files_create(struct kprof_instance *instance, struct kprof_instance *top)
 {
 	struct kprof_directory *directory;
@@ -193,14 +189,27 @@ int kprof_files_create(struct kprof_instance *instance, struct kprof_instance *t
 		if (!proc_create_data(type->name, operations->mode, directory->proc,
 				      &operations->proc, &directory->nodes[i]))
 			goto remove;
-		debugfs_create_file(type->name, operations->mode, directory->debugfs,
-				    &directory->nodes[i], &operations->debugfs);
 	}
 	return 0;
 
 remove:
 	kprof_files_remove(instance);
 	return -ENOMEM;
+}
+
+/* Adds them to debugfs, which may be absent or switched off: its calls pass such errors along. */
+void kprof_files_publish(struct kprof_instance *instance, struct kprof_instance *top)
+{
+	struct kprof_directory *directory = instance->directory;
+	struct file_node *node;
+
+	directory->debugfs = debugfs_create_dir(top ? instance->name : "kprof",
+						top ? top->directory->debugfs_instances : NULL);
+	if (!top)
+		directory->debugfs_instances = debugfs_create_dir("instances", directory->debugfs);
+	for (node = directory->nodes; node < directory->nodes + ARRAY_SIZE(file_types); node++)
+		debugfs_create_file(node->type->name, node->type->operations->mode,
+				    directory->debugfs, node, &node->type->operations->debugfs);
 }
 
 void kprof_files_remove(struct kprof_instance *instance)

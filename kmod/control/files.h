@@ -5,6 +5,7 @@
 #include "instance.h"
 
 int kprof_files_create(struct kprof_instance *instance, struct kprof_instance *top);
+void kprof_files_publish(struct kprof_instance *instance, struct kprof_instance *top);
 void kprof_files_remove(struct kprof_instance *instance);
 
 #endif

@@ -11,6 +11,10 @@
 
 const struct kprof_unit kprof_counts[] = { { "", 1 }, {} };
 
+const struct kprof_unit kprof_rates[] = {
+	{ "", 1 }, { "Hz", 1 }, { "k", 1000 }, { "kHz", 1000 }, {}
+};
+
 const struct kprof_unit kprof_sizes[] = {
 	{ "", 1 },
 	{ "K", SZ_1K },

@@ -11,7 +11,7 @@ struct kprof_unit {
 	u64 scale;
 };
 
-extern const struct kprof_unit kprof_counts[], kprof_sizes[], kprof_times[];
+extern const struct kprof_unit kprof_counts[], kprof_rates[], kprof_sizes[], kprof_times[];
 
 int kprof_parse_number(const char *text, const struct kprof_unit *units, u64 *number);
 

@@ -116,7 +116,7 @@ static int parse_ids(const struct option *option, const char *text, void *field)
 static const struct option table[] = {
 	{ "event", FIELD(event_name), parse_text, "cpu", "one of the events", "what to sample" },
 	{ "hz", FIELD(hz), parse_number, "1000", "1 to 50000", "mean samples a second on each CPU",
-	  .least = 1, .most = 50000, .group = KPROF_TAKES_HZ },
+	  kprof_rates, .least = 1, .most = 50000, .group = KPROF_TAKES_HZ },
 	{ "period", FIELD(period), parse_number, NULL, "1 to 1024G",
 	  "perf events per sample, in place of hz; mean bytes per sample of alloc and inuse (64K)",
 	  kprof_sizes, 1, 1024ULL * SZ_1G, KPROF_TAKES_PERIOD },
@@ -192,7 +192,8 @@ static int note_word(struct given *given, const struct kprof_word *word, struct 
 	if (!option)
 		return kprof_refuse(reply, -EINVAL, "unknown option '%.64s'; see the help file",
 				    word->name);
-	if (!value && option->parse != parse_flag)
+	if (value ? word->loose && (find(value) || strchr(value, '=')) :
+		    option->parse != parse_flag)
 		return kprof_refuse(reply, -EINVAL, "option '%s' needs a value; write %s= and %s",
 				    option->name, option->name, option->takes);
 	value = value ?: "on";

@@ -3,11 +3,13 @@
 
 #include "command.h"
 #include "files.h"
+#include "parameters.h"
 #include "registry.h"
 
 static struct kprof_instance *top;
 static LIST_HEAD(instances); /* all but the top one */
 static unsigned int instance_count;
+static bool loaded;
 
 struct kprof_instance *kprof_registry_find(const char *name)
 {
@@ -52,6 +54,8 @@ int kprof_registry_add(const char *name, const void *owner, struct kprof_reply *
 	instance = create(name);
 	if (!instance)
 		return kprof_refuse_memory(reply);
+	if (loaded)
+		kprof_files_publish(instance, top);
 	instance->owner = owner;
 	list_add_tail(&instance->link, &instances);
 	instance_count++;
@@ -75,21 +79,31 @@ void kprof_registry_remove_owned(const void *owner)
 			kprof_registry_remove(instance);
 }
 
-static int __init run_at_load(const char *commands)
+static int __init run_at_load(void)
 {
 	struct kprof_reply *reply = kzalloc(sizeof(*reply), GFP_KERNEL);
-	char *text = kstrdup(commands, GFP_KERNEL);
-	int error = -ENOMEM;
+	char *text = kprof_parameters_commands();
+	int error = reply ? kprof_commands_run(top, text, strlen(text), NULL, reply) : -ENOMEM;
 
-	if (reply && text)
-		error = kprof_commands_run(top, text, strlen(text), NULL, reply);
-	kfree(text);
 	kfree(reply);
-	return error;
+	/* insmod and modprobe read these as faults of the module file, or as "already loaded". */
+	return error == -ESRCH || error == -ENOENT || error == -EEXIST ? -EINVAL : error;
 }
 
-/* @commands may be NULL. */
-int __init kprof_registry_init(const char *commands)
+/* A load that fails frees the module even if a debugfs file is open, so those come last. */
+static void __init publish_all(void)
+{
+	struct kprof_instance *instance;
+
+	mutex_lock(&top->lock);
+	loaded = true;
+	kprof_files_publish(top, NULL);
+	list_for_each_entry(instance, &instances, link)
+		kprof_files_publish(instance, top);
+	mutex_unlock(&top->lock);
+}
+
+int __init kprof_registry_init(void)
 {
 	int error;
 
@@ -101,9 +115,11 @@ int __init kprof_registry_init(const char *commands)
 		kprof_instance_free(top);
 		return error;
 	}
-	error = commands ? run_at_load(commands) : 0;
+	error = run_at_load();
 	if (error)
 		kprof_registry_exit();
+	else
+		publish_all();
 	return error;
 }
 

@@ -7,7 +7,7 @@
 
 #define KPROF_INSTANCES_MAX 64
 
-int kprof_registry_init(const char *commands);
+int kprof_registry_init(void);
 void kprof_registry_exit(void);
 
 struct kprof_instance *kprof_registry_find(const char *name);

@@ -45,7 +45,7 @@ static char *skip_blanks(char *at)
 	return at;
 }
 
-/* Blanks end a value, except inside quotes, beside a comma, and in "fn [mod]". */
+/* Blanks end a value, except inside quotes, beside a comma, between numbers, and in "fn [mod]". */
 static char *take_value(char *at)
 {
 	char *start = at, *out = at;
@@ -61,6 +61,9 @@ static char *take_value(char *at)
 			at = skip_blanks(at);
 			if (*at == '[')
 				*out++ = ' ';
+			else if (isdigit(*at) && out > start && isdigit(out[-1]) &&
+				 start + strspn(start, "0123456789,-") >= out)
+				*out++ = ',';
 			else if (*at != ',' && (out == start || out[-1] != ','))
 				break;
 		}
@@ -81,6 +84,7 @@ bool kprof_next_word(char **command, struct kprof_word *word)
 	rest = skip_blanks(end);
 	if (*rest == '=') {
 		word->value = skip_blanks(rest + 1);
+		word->loose = word->value != rest + 1;
 		rest = take_value(word->value);
 	}
 	*end = '\0';

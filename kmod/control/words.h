@@ -8,6 +8,7 @@
 struct kprof_word {
 	char *name;
 	char *value; /* NULL if there is no '=' */
+	bool loose; /* a blank follows the '=', as after an empty shell variable */
 };
 
 int kprof_next_command(char **text, char **command, struct kprof_reply *reply);

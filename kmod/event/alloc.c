@@ -14,6 +14,7 @@
 #include "tracepoint.h"
 
 #define DEFAULT_PERIOD SZ_64K
+#define BULK_IS_UNSEEN "bulk allocations, which are most of vmalloc(), pass no tracepoint"
 
 struct alloc_cpu {
 	long until_sample; /* bytes */
@@ -215,6 +216,7 @@ static void alloc_detach(struct kprof_session *session)
 
 const struct kprof_source kprof_alloc_source = {
 	.unit = "bytes",
+	.bias = BULK_IS_UNSEEN,
 	.takes = KPROF_TAKES_PERIOD | KPROF_TAKES_WALKS,
 	.hooked = true,
 	.size = sizeof(struct alloc),
@@ -269,7 +271,8 @@ static void inuse_rotated(struct kprof_session *session, struct kprof_profile *c
 
 const struct kprof_source kprof_inuse_source = {
 	.unit = "bytes",
-	.bias = "objects that are freed in bulk, as by kfree_rcu(), count until their address is used again",
+	.bias = BULK_IS_UNSEEN
+	"; what is freed in bulk, as by kfree_rcu(), counts until it is reused",
 	.takes = KPROF_TAKES_PERIOD | KPROF_TAKES_WALKS,
 	.hooked = true,
 	.size = sizeof(struct alloc),

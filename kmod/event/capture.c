@@ -150,8 +150,7 @@ void kprof_capture_move(struct kprof_session *session, struct kprof_capture *cap
 }
 
 /* @sign is 1 or -1. */
-static void book(struct kprof_profile *profile, const struct kprof_charge *charge, s64 sign,
-		 u64 largest)
+static void book(struct kprof_profile *profile, struct kprof_charge *charge, s64 sign, u64 largest)
 {
 	struct kprof_profile_cpu *cpu = this_cpu_ptr(profile->cpu);
 
@@ -159,7 +158,8 @@ static void book(struct kprof_profile *profile, const struct kprof_charge *charg
 		kprof_tally_add(charge->tally, sign * charge->weight, sign * charge->count,
 				largest);
 	} else {
-		kprof_profile_add(profile, cpu, charge->leaf, sign * charge->weight);
+		if (!kprof_profile_add(profile, cpu, charge->leaf, sign * charge->weight))
+			charge->leaf = KPROF_LOC_DROPPED;
 		local64_add(sign, &cpu->stats[KPROF_STAT_DROPPED]);
 	}
 	if (unlikely(charge->unlabelled))
@@ -188,7 +188,7 @@ struct kprof_charge kprof_charge(const struct kprof_capture *capture, u64 weight
 	return charge;
 }
 
-void kprof_uncharge(struct kprof_profile *profile, const struct kprof_charge *charge)
+void kprof_uncharge(struct kprof_profile *profile, struct kprof_charge *charge)
 {
 	book(profile, charge, -1, 0);
 }

@@ -48,7 +48,7 @@ void kprof_capture_move(struct kprof_session *session, struct kprof_capture *cap
 			struct task_struct *task);
 struct kprof_charge kprof_charge(const struct kprof_capture *capture, u64 weight, u32 count,
 				 u64 largest);
-void kprof_uncharge(struct kprof_profile *profile, const struct kprof_charge *charge);
+void kprof_uncharge(struct kprof_profile *profile, struct kprof_charge *charge);
 
 /* Counts an event that does not pass. */
 static __always_inline bool kprof_hook_admits(struct kprof_session *session,

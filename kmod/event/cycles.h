@@ -28,20 +28,15 @@
 
 #define KPROF_CYCLES_SHIFT 20
 
-/* Cycles per nanosecond, for kprof_ns_to_cycles(). Never 0. */
+/* Cycles per nanosecond, for kprof_ns_to_cycles(). 0 if it is not known. */
 static inline u32 kprof_cycles_rate(void)
 {
-	return div_u64((u64)kprof_cycles_khz() << KPROF_CYCLES_SHIFT, 1000000) ?: 1;
+	return div_u64((u64)kprof_cycles_khz() << KPROF_CYCLES_SHIFT, 1000000);
 }
 
 static __always_inline u64 kprof_ns_to_cycles(u64 ns, u32 rate)
 {
 	return ns * rate >> KPROF_CYCLES_SHIFT;
-}
-
-static inline u64 kprof_cycles_to_ns(u64 cycles, u32 rate)
-{
-	return div_u64(cycles << KPROF_CYCLES_SHIFT, rate);
 }
 
 #endif

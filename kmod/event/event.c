@@ -64,7 +64,8 @@ int kprof_event_find(struct kprof_event *event, const char *name, struct kprof_r
 		}
 	}
 	*event = (struct kprof_event){ .source = &kprof_perf_source, .type = PERF_TYPE_RAW };
-	if (tolower(name[0]) != 'r' || kstrtou64(name + 1, 16, &event->config))
+	if (tolower(name[0]) != 'r' || !strpbrk(name, "0123456789") ||
+	    kstrtou64(name + 1, 16, &event->config))
 		return kprof_refuse(reply, -EINVAL, "unknown event '%.64s'; see the help file",
 				    name);
 	snprintf(event->name, sizeof(event->name), "r%llx", event->config);

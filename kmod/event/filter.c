@@ -8,7 +8,10 @@
 #include <trace/events/sched.h>
 
 #include "filter.h"
+#include "session.h"
 #include "tracepoint.h"
+
+#define PROCESSES_SIZE (sizeof(struct kprof_processes) + PID_MAX_LIMIT / 8)
 
 static int refuse_task(struct kprof_reply *reply, const char *option, u32 id)
 {
@@ -22,7 +25,7 @@ static int find_processes(struct kprof_filter *filter, const struct kprof_ids *p
 	struct task_struct *task;
 	unsigned int i;
 
-	filter->processes = kvzalloc(PID_MAX_LIMIT / 8, GFP_KERNEL);
+	filter->processes = kvzalloc(PROCESSES_SIZE, GFP_KERNEL);
 	if (!filter->processes)
 		return kprof_refuse_memory(reply);
 	filter->followed_until = ktime_get_ns();
@@ -30,7 +33,7 @@ static int find_processes(struct kprof_filter *filter, const struct kprof_ids *p
 		rcu_read_lock();
 		task = pid_task(find_vpid(pids->ids[i]), PIDTYPE_PID);
 		if (task)
-			__set_bit(task->tgid, filter->processes);
+			__set_bit(task->tgid, filter->processes->tgids);
 		rcu_read_unlock();
 		if (!task)
 			return refuse_task(reply, "pid", pids->ids[i]);
@@ -106,12 +109,27 @@ int kprof_filter_init(struct kprof_filter *filter, const struct kprof_options *o
 	return error;
 }
 
+static void free_once_unhooked(struct work_struct *work)
+{
+	tracepoint_synchronize_unregister();
+	kvfree(container_of(work, struct kprof_processes, freeing));
+}
+
+/* The hook may still be running. Waiting here would be most of the time that a stop takes. */
+static void free_processes(struct kprof_processes *processes)
+{
+	if (!processes)
+		return;
+	INIT_WORK(&processes->freeing, free_once_unhooked);
+	queue_work(kprof_workqueue, &processes->freeing);
+}
+
 void kprof_filter_destroy(struct kprof_filter *filter)
 {
 	while (filter->thread_count)
 		put_pid(filter->threads[--filter->thread_count]);
 	kfree(filter->threads);
-	kvfree(filter->processes);
+	free_processes(filter->processes);
 	kfree(filter->comm);
 	if (filter->cgroup)
 		cgroup_put(filter->cgroup);
@@ -119,19 +137,24 @@ void kprof_filter_destroy(struct kprof_filter *filter)
 
 size_t kprof_filter_bytes(const struct kprof_filter *filter)
 {
-	return (filter->processes ? PID_MAX_LIMIT / 8 : 0) +
+	return (filter->processes ? PROCESSES_SIZE : 0) +
 	       filter->thread_count * sizeof(*filter->threads);
 }
 
 /* Every new process takes its parent's bit, which also clears that of a pid's earlier owner. */
 static void inherit(void *data, struct task_struct *parent, struct task_struct *child)
 {
-	struct kprof_filter *filter = data;
-	bool followed = test_bit(parent->tgid, filter->processes);
+	struct kprof_processes *processes = data;
+	bool followed = test_bit(parent->tgid, processes->tgids);
 
-	if (followed != test_bit(child->tgid, filter->processes))
-		assign_bit(child->tgid, filter->processes, followed);
+	if (followed != test_bit(child->tgid, processes->tgids))
+		assign_bit(child->tgid, processes->tgids, followed);
 }
+
+static const struct kprof_hook hooks[] = {
+	KPROF_HOOK(sched_process_fork, inherit),
+	{},
+};
 
 /* For the processes that were born while the hook was off. Parents come first in the list. */
 static void catch_up(struct kprof_filter *filter, u64 until)
@@ -141,7 +164,7 @@ static void catch_up(struct kprof_filter *filter, u64 until)
 	rcu_read_lock();
 	for_each_process(task)
 		if (task->start_time > filter->followed_until && task->start_time <= until)
-			inherit(filter, rcu_dereference(task->real_parent), task);
+			inherit(filter->processes, rcu_dereference(task->real_parent), task);
 	rcu_read_unlock();
 }
 
@@ -151,7 +174,7 @@ int kprof_filter_attach(struct kprof_filter *filter, struct kprof_reply *reply)
 
 	if (!filter->processes)
 		return 0;
-	error = kprof_hook(sched_process_fork, inherit, filter, reply);
+	error = kprof_hooks_attach(hooks, filter->processes, reply);
 	if (!error)
 		catch_up(filter, ktime_get_ns());
 	return error;
@@ -162,15 +185,14 @@ void kprof_filter_detach(struct kprof_filter *filter)
 	if (!filter->processes)
 		return;
 	filter->followed_until = ktime_get_ns();
-	kprof_unhook(sched_process_fork, inherit, filter);
-	tracepoint_synchronize_unregister();
+	kprof_hooks_unhook(hooks, filter->processes);
 }
 
 static bool is_named(const struct kprof_filter *filter, struct task_struct *task)
 {
 	unsigned int i;
 
-	if (filter->processes && test_bit(task->tgid, filter->processes))
+	if (filter->processes && test_bit(task->tgid, filter->processes->tgids))
 		return true;
 	for (i = 0; i < filter->thread_count; i++)
 		if (filter->threads[i] == task_pid(task))

@@ -9,9 +9,14 @@
 #include "options.h"
 #include "reply.h"
 
+struct kprof_processes {
+	struct work_struct freeing;
+	unsigned long tgids[];
+};
+
 struct kprof_filter {
 	bool active;
-	unsigned long *processes; /* a bit for each tgid */
+	struct kprof_processes *processes;
 	u64 followed_until;
 	struct pid **threads;
 	unsigned int thread_count;
@@ -32,7 +37,8 @@ bool kprof_filter_passes_rest(const struct kprof_filter *filter, struct task_str
 static __always_inline bool kprof_filter_passes(const struct kprof_filter *filter,
 						struct task_struct *task)
 {
-	if (filter->processes && !filter->threads && !test_bit(task->tgid, filter->processes))
+	if (filter->processes && !filter->threads &&
+	    !test_bit(task->tgid, filter->processes->tgids))
 		return false;
 	return kprof_filter_passes_rest(filter, task);
 }

@@ -6,6 +6,7 @@
 #ifndef KPROF_EVENT_IRQ_LOG_H
 #define KPROF_EVENT_IRQ_LOG_H
 
+#include <linux/hrtimer.h>
 #include <linux/percpu.h>
 
 #include "reply.h"
@@ -17,17 +18,20 @@
 struct kprof_irq_log {
 	u64 last_end;
 	unsigned int next, depth;
-	u64 begins[KPROF_IRQ_NESTING];
 	struct kprof_irq_run {
 		u64 begin, end;
 		unsigned long handler;
-	} runs[KPROF_IRQ_LOG_SIZE];
+	} open[KPROF_IRQ_NESTING], runs[KPROF_IRQ_LOG_SIZE];
 };
 
 DECLARE_PER_CPU(struct kprof_irq_log, kprof_irq_log);
 
+/* The sampling timer's callback, which is left out of the log. */
+enum hrtimer_restart kprof_timer_fire(struct hrtimer *timer);
+
 int kprof_irq_log_get(struct kprof_reply *reply);
 void kprof_irq_log_put(void);
+void kprof_irq_log_widen(void);
 unsigned long kprof_irq_log_search(u64 when);
 
 static __always_inline bool kprof_irq_ended_after(u64 when)

@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 
 #include "capture.h"
+#include "irq_log.h"
 #include "sort.h"
 #include "timer.h"
 
@@ -97,6 +98,7 @@ static int measure_normal(struct kprof_session *session, const struct kprof_opti
 
 static void irqoff_cpu_start(struct kprof_session *session, unsigned int cpu)
 {
+	kprof_irq_log_widen();
 	kprof_timer_start(session, cpu, take_if_late);
 }
 

@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * event=lock. The stack is walked as the wait begins, when the CPU has nothing better to do, and
- * not while the lock is held. A mutex begins several times for one end; the first counts.
+ * not while the lock is held. A mutex begins several times for one end, and a lock's own inner
+ * spinlock can be contended meanwhile: only the outermost beginning counts.
  */
 #include <trace/events/lock.h>
 
 #include "waits.h"
 
-/* A task waits for one lock at most once at a time in each context. */
-static __always_inline unsigned long key_of(void *lock)
+static __always_inline unsigned long key_here(void)
 {
-	return ((unsigned long)current * GOLDEN_RATIO_PRIME + (unsigned long)lock * 4 + interrupt_context_level()) ?:
-		       1;
+	return (unsigned long)current + interrupt_context_level();
 }
 
 static enum kprof_marker kind_of(unsigned int flags)
@@ -33,13 +32,16 @@ static noinline void open_wait(struct kprof_session *session, void *lock, unsign
 		.kind = kind_of(flags),
 		.trim = KPROF_TRIM_WAITING,
 	};
+	struct kprof_wait *wait = NULL;
 	unsigned long irq_flags;
 
 	local_irq_save(irq_flags);
 	if (in_nmi())
 		kprof_count(session, KPROF_STAT_MISSED);
-	else if (!kprof_wait_find(session, key_of(lock)))
-		kprof_wait_open(session, key_of(lock), &origin, true);
+	else if (!kprof_wait_find(session, key_here()))
+		wait = kprof_wait_open(session, key_here(), &origin, true);
+	if (wait)
+		wait->contended = lock;
 	local_irq_restore(irq_flags);
 }
 
@@ -53,10 +55,10 @@ static void began(void *data, void *lock, unsigned int flags)
 
 static void ended(void *data, void *lock, int result)
 {
-	unsigned long key = key_of(lock), irq_flags;
+	unsigned long key = key_here(), irq_flags;
 	struct kprof_wait *wait = kprof_wait_find(data, key);
 
-	if (!wait)
+	if (!wait || wait->contended != lock)
 		return;
 	local_irq_save(irq_flags);
 	if (kprof_wait_lock(wait, key))
@@ -77,6 +79,7 @@ static int lock_attach(struct kprof_session *session, struct kprof_reply *reply)
 
 const struct kprof_source kprof_lock_source = {
 	.unit = "ns",
+	.bias = "the first waiter for a spinlock passes no tracepoint, nor does any in some guests; event=cpu shows them",
 	.takes = KPROF_TAKES_MIN | KPROF_TAKES_WALKS,
 	.hooked = true,
 	.size = sizeof(struct kprof_waits),

@@ -46,6 +46,11 @@ static void overflow(struct perf_event *event, struct perf_sample_data *data, st
 	preempt_enable();
 }
 
+static void ignore(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+{
+}
+
+/* With no @counter, it is only a trial. */
 static struct perf_event *create(struct kprof_session *session, unsigned int cpu,
 				 struct counter *counter, struct kprof_reply *reply)
 {
@@ -60,7 +65,8 @@ static struct perf_event *create(struct kprof_session *session, unsigned int cpu
 	};
 	struct perf_event *event;
 
-	event = perf_event_create_kernel_counter(&attr, cpu, NULL, overflow, counter);
+	event = perf_event_create_kernel_counter(&attr, cpu, NULL, counter ? overflow : ignore,
+						 counter);
 	if (!IS_ERR(event))
 		return event;
 	if (PTR_ERR(event) == -ENOMEM)
@@ -69,6 +75,17 @@ static struct perf_event *create(struct kprof_session *session, unsigned int cpu
 		reply, -EOPNOTSUPP,
 		"CPU %u has no PMU that can sample '%s' (error %ld), as is usual in a virtual machine; use event=cpu",
 		cpu, session->event.name, PTR_ERR(event)));
+}
+
+static int enable(struct perf_event *event, struct kprof_reply *reply)
+{
+	perf_event_enable(event);
+	if (READ_ONCE(event->state) != PERF_EVENT_STATE_ERROR)
+		return 0;
+	return kprof_refuse(
+		reply, -EBUSY,
+		"all counters of CPU %d are in use; first stop this or another profile, or perf",
+		event->cpu);
 }
 
 static struct counter *counter_of(struct kprof_session *session, unsigned int cpu)
@@ -104,12 +121,7 @@ static int settle_cpu(struct kprof_session *session, unsigned int cpu, struct kp
 	if (IS_ERR(event))
 		return atomic_read(&counter->change) == CPU_SAME ? PTR_ERR(event) : 0;
 	counter->event = event;
-	perf_event_enable(event);
-	if (READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
-		return kprof_refuse(
-			reply, -EBUSY,
-			"all counters of CPU %u are in use; stop another profile or perf", cpu);
-	return 0;
+	return enable(event, reply);
 }
 
 /* Software events take the CPU hotplug lock as they are made and released. */
@@ -119,7 +131,7 @@ static int perf_settle(struct kprof_session *session, struct kprof_reply *reply)
 
 	mutex_lock(&counters_lock);
 	for_each_possible_cpu(cpu)
-		error = error ?: settle_cpu(session, cpu, reply);
+		error = settle_cpu(session, cpu, error ? NULL : reply) ?: error;
 	mutex_unlock(&counters_lock);
 	return error;
 }
@@ -141,6 +153,7 @@ static int perf_check(struct kprof_session *session, const struct kprof_options 
 {
 	struct perf_event *event;
 	unsigned int cpu;
+	int error;
 
 	if (options->period && options->hz_given)
 		return kprof_refuse(reply, -EINVAL, "hz= and period= both set the rate; give one");
@@ -152,9 +165,11 @@ static int perf_check(struct kprof_session *session, const struct kprof_options 
 	cpu = cpumask_first_and(&session->cpus, cpu_online_mask);
 	event = create(session, cpu < nr_cpu_ids ? cpu : cpumask_first(cpu_online_mask), NULL,
 		       reply);
-	if (!IS_ERR(event))
-		perf_event_release_kernel(event);
-	return PTR_ERR_OR_ZERO(event);
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	error = enable(event, reply);
+	perf_event_release_kernel(event);
+	return error;
 }
 
 const struct kprof_source kprof_perf_source = {

@@ -69,7 +69,7 @@ static __always_inline bool admit(struct kprof_session *session, struct kprof_pr
 		return false;
 	if (unlikely(samples != sample->count))
 		local64_add(samples - sample->count, &cpu->stats[KPROF_STAT_THROTTLED]);
-	if (marker == KPROF_LOC_IDLE && !session->idle && !sample->blind) {
+	if (marker == KPROF_LOC_IDLE && !session->idle) {
 		leave_out(cpu, KPROF_STAT_IDLE_HIDDEN, samples, sample->count);
 		return false;
 	}
@@ -92,7 +92,8 @@ static __always_inline void take(struct kprof_session *session, const struct kpr
 
 	if (!admit(session, cpu, sample, loc, samples))
 		return;
-	if (unlikely(sample->lateness >= KPROF_LATE_NS) && !loc && !sample->handler)
+	if (unlikely(sample->lateness >= KPROF_LATE_NS) && loc != KPROF_LOC_IDLE &&
+	    !sample->handler)
 		local64_add(samples, &cpu->stats[KPROF_STAT_LATE]);
 	if (unlikely(sample->handler))
 		loc = kprof_locate(&profile->generated, sample->handler);

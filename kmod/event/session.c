@@ -8,6 +8,8 @@
 #include "sample.h"
 #include "tracepoint.h"
 
+struct workqueue_struct *kprof_workqueue;
+
 static DEFINE_MUTEX(running_lock); /* inside the CPU hotplug lock */
 static LIST_HEAD(running);
 static enum cpuhp_state hotplug_state;
@@ -207,7 +209,7 @@ static int cpu_came(unsigned int cpu)
 	list_for_each_entry(session, &running, link) {
 		start_cpu(session, cpu);
 		if (session->event.source->settle)
-			queue_work(system_highpri_wq, &session->settle_work);
+			queue_work(kprof_workqueue, &session->settle_work);
 	}
 	mutex_unlock(&running_lock);
 	return 0;
@@ -374,15 +376,24 @@ struct kprof_profile *kprof_session_rotate(struct kprof_session *session)
 
 int __init kprof_sessions_init(void)
 {
-	int state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "kprofiler:online", cpu_came,
-					      cpu_goes);
+	int state;
 
+	kprof_workqueue = alloc_workqueue("kprofiler", WQ_UNBOUND | WQ_HIGHPRI, 0);
+	if (!kprof_workqueue)
+		return -ENOMEM;
+	state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "kprofiler:online", cpu_came,
+					  cpu_goes);
+	if (state < 0) {
+		destroy_workqueue(kprof_workqueue);
+		return state;
+	}
 	hotplug_state = state;
-	return min(state, 0);
+	return 0;
 }
 
 void kprof_sessions_exit(void)
 {
 	cpuhp_remove_state_nocalls(hotplug_state);
+	destroy_workqueue(kprof_workqueue);
 	tracepoint_synchronize_unregister();
 }

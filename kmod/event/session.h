@@ -51,6 +51,9 @@ struct kprof_session {
 	struct work_struct settle_work;
 };
 
+/* Drained when the module goes. */
+extern struct workqueue_struct *kprof_workqueue;
+
 int kprof_sessions_init(void);
 void kprof_sessions_exit(void);
 

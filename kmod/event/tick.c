@@ -18,6 +18,11 @@ static void timer_expires(void *data, struct hrtimer *timer, kprof_expire_time n
 		kprof_sample_one(session, regs);
 }
 
+static const struct kprof_hook hooks[] = {
+	KPROF_HOOK(hrtimer_expire_entry, timer_expires),
+	{},
+};
+
 static int tick_check(struct kprof_session *session, const struct kprof_options *options,
 		      struct kprof_profile_spec *spec, struct kprof_reply *reply)
 {
@@ -34,13 +39,12 @@ static int tick_check(struct kprof_session *session, const struct kprof_options 
 
 static int tick_attach(struct kprof_session *session, struct kprof_reply *reply)
 {
-	return kprof_hook(hrtimer_expire_entry, timer_expires, session, reply);
+	return kprof_hooks_attach(hooks, session, reply);
 }
 
 static void tick_detach(struct kprof_session *session)
 {
-	kprof_unhook(hrtimer_expire_entry, timer_expires, session);
-	tracepoint_synchronize_unregister();
+	kprof_hooks_detach(hooks, session);
 }
 
 const struct kprof_source kprof_tick_source = {

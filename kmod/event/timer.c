@@ -34,29 +34,44 @@ struct sampler {
 
 static_assert(sizeof(struct sampler) <= KPROF_TIMER_CPU_SIZE);
 
+static bool is_coarse(void)
+{
+	return hrtimer_resolution > 1;
+}
+
 /* Moves on to the next slot, and returns the moment of its sample. */
 static __always_inline ktime_t next_due(struct sampler *sampler)
 {
 	u32 slot = sampler->throttle.period;
 
-	sampler->random = sampler->random * RANDOM_MULTIPLIER + 1;
+	sampler->random = sampler->random * RANDOM_MULTIPLIER;
 	sampler->slot_end += slot;
 	return sampler->slot_end - 1 - ((sampler->random >> 32) * slot >> 32);
 }
 
 static void sample_slots(struct sampler *sampler, struct kprof_sample sample, u32 slots)
 {
+	u32 marker;
+
 	sample.regs = get_irq_regs();
 	sample.context = sample.handler ? KPROF_CONTEXT_HARDIRQ :
 					  kprof_interrupted_context(HARDIRQ_OFFSET);
 	sample.count = slots;
 	sample.weight = (u64)slots * sampler->throttle.stride;
 	/* Timers can also run outside an interrupt, as when the system resumes. */
-	if (sample.regs)
-		sampler->take(sampler->session, &sample);
-	else
+	if (!sample.regs) {
 		local64_add(sample.weight,
 			    &kprof_session_cpu(sampler->session)->stats[KPROF_STAT_MISSED]);
+		return;
+	}
+	marker = sample.handler ? 0 : kprof_sample_marker(sample.regs, sample.context);
+	/* Neither user code nor the idle loop holds a timer off, but unlogged interrupt work does. */
+	if (marker && sample.lateness >= KPROF_LATE_NS)
+		kprof_irq_log_widen();
+	/* With that logged, what is left on an idle CPU is the time that it takes to wake. */
+	if (marker == KPROF_LOC_IDLE)
+		sample.blind = false;
+	sampler->take(sampler->session, &sample);
 }
 
 /* @cycles is the cycle counter at @now. */
@@ -99,15 +114,13 @@ static __always_inline void set_due(struct sampler *sampler, ktime_t due, ktime_
 static noinline void fire_by_clock(struct sampler *sampler)
 {
 	ktime_t now = ktime_get(), due = hrtimer_get_expires(&sampler->timer);
-	u64 cycles = kprof_cycles(), lateness = now - due;
+	u64 cycles = kprof_cycles(), lateness = is_coarse() ? 0 : now - due;
 	struct kprof_sample sample = { .handler = handler_at(sampler, due, now, cycles) };
 
 	sample.lateness = lateness;
 	sample_slots(sampler, sample, 1);
 	if (sampler->throttle.until_look <= 0)
-		kprof_throttle_look(&sampler->throttle, lateness,
-				    kprof_cycles_to_ns(kprof_cycles() - cycles,
-						       sampler->cycles_rate));
+		kprof_throttle_look(&sampler->throttle, lateness, ktime_get() - now);
 	due = next_due(sampler);
 	if (due <= now)
 		due = catch_up(sampler, due, now, cycles);
@@ -118,7 +131,7 @@ static noinline void fire_by_clock(struct sampler *sampler)
  * Reading the clock would be a third of a sample's cost. The cycle counter is enough to tell that
  * nothing is unusual; if it has drifted or stopped, the sample only looks unusual.
  */
-static enum hrtimer_restart fire(struct hrtimer *timer)
+enum hrtimer_restart kprof_timer_fire(struct hrtimer *timer)
 {
 	struct sampler *sampler = container_of(timer, struct sampler, timer);
 	struct pt_regs *regs = get_irq_regs();
@@ -156,11 +169,13 @@ void kprof_timer_start(struct kprof_session *session, unsigned int cpu, kprof_ta
 	struct sampler *sampler = sampler_of(session, cpu);
 
 	sampler->session = session;
-	sampler->random = get_random_u64();
-	sampler->cycles_rate = kprof_cycles_rate();
+	/* Timers that wait for the tick cannot be spread. A seed of 0 stays 0. */
+	sampler->random = is_coarse() ? 0 : get_random_u64() | 1;
+	sampler->cycles_rate = is_coarse() ? 0 : kprof_cycles_rate();
 	sampler->take = take ?: kprof_sample_any;
 	sampler->late_cycles = take ? 0 : kprof_ns_to_cycles(KPROF_LATE_NS, sampler->cycles_rate);
-	hrtimer_setup(&sampler->timer, fire, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
+	hrtimer_setup(&sampler->timer, kprof_timer_fire, CLOCK_MONOTONIC,
+		      HRTIMER_MODE_ABS_PINNED_HARD);
 	smp_call_function_single(cpu, start_here, sampler, true);
 }
 
@@ -180,7 +195,9 @@ void kprof_timer_stop(struct kprof_session *session, unsigned int cpu)
 static int timer_check(struct kprof_session *session, const struct kprof_options *options,
 		       struct kprof_profile_spec *spec, struct kprof_reply *reply)
 {
-	/* Without high-resolution timers, all timers wait for the tick. */
+	if (is_coarse())
+		spec->bias =
+			"without high-resolution timers, samples come on the tick and miss work that is in step with it";
 	session->hz = min_t(unsigned int, session->hz, NSEC_PER_SEC / hrtimer_resolution);
 	return 0;
 }

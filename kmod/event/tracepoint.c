@@ -24,27 +24,23 @@ static struct tracepoint *find(const char *name)
 	return search.found;
 }
 
-int kprof_tracepoint_attach(const char *name, void *probe, void *data, struct kprof_reply *reply)
+static int attach(const struct kprof_hook *hook, void *data, struct kprof_reply *reply)
 {
-	struct tracepoint *tracepoint = find(name);
+	struct tracepoint *tracepoint = find(hook->name);
 
 	if (!tracepoint)
 		return kprof_refuse(reply, -EOPNOTSUPP,
 				    "this kernel has no tracepoint '%s'; choose another event",
-				    name);
-	return tracepoint_probe_register(tracepoint, probe, data) ? kprof_refuse_memory(reply) : 0;
+				    hook->name);
+	if (tracepoint_probe_register(tracepoint, hook->probe, data))
+		return kprof_refuse_memory(reply);
+	return 0;
 }
 
-void kprof_tracepoint_detach(const char *name, void *probe, void *data)
-{
-	tracepoint_probe_unregister(find(name), probe, data);
-}
-
-static void detach_until(const struct kprof_hook *hooks, const struct kprof_hook *end, void *data)
+static void unhook_before(const struct kprof_hook *hooks, const struct kprof_hook *end, void *data)
 {
 	while (end-- > hooks)
-		kprof_tracepoint_detach(end->name, end->probe, data);
-	tracepoint_synchronize_unregister();
+		tracepoint_probe_unregister(find(end->name), end->probe, data);
 }
 
 int kprof_hooks_attach(const struct kprof_hook *hooks, void *data, struct kprof_reply *reply)
@@ -53,20 +49,27 @@ int kprof_hooks_attach(const struct kprof_hook *hooks, void *data, struct kprof_
 	int error;
 
 	for (hook = hooks; hook->name; hook++) {
-		error = kprof_tracepoint_attach(hook->name, hook->probe, data, reply);
+		error = attach(hook, data, reply);
 		if (error) {
-			detach_until(hooks, hook, data);
+			unhook_before(hooks, hook, data);
+			tracepoint_synchronize_unregister();
 			return error;
 		}
 	}
 	return 0;
 }
 
-void kprof_hooks_detach(const struct kprof_hook *hooks, void *data)
+void kprof_hooks_unhook(const struct kprof_hook *hooks, void *data)
 {
 	const struct kprof_hook *end = hooks;
 
 	while (end->name)
 		end++;
-	detach_until(hooks, end, data);
+	unhook_before(hooks, end, data);
+}
+
+void kprof_hooks_detach(const struct kprof_hook *hooks, void *data)
+{
+	kprof_hooks_unhook(hooks, data);
+	tracepoint_synchronize_unregister();
 }

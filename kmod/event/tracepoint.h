@@ -7,28 +7,23 @@
 
 #include "reply.h"
 
-int kprof_tracepoint_attach(const char *name, void *probe, void *data, struct kprof_reply *reply);
-void kprof_tracepoint_detach(const char *name, void *probe, void *data);
-
 struct kprof_hook {
 	const char *name;
 	void *probe;
 };
 
-/* All of a list or none. Once the second has returned, no probe of the list is running. */
-int kprof_hooks_attach(const struct kprof_hook *hooks, void *data, struct kprof_reply *reply);
-void kprof_hooks_detach(const struct kprof_hook *hooks, void *data);
-
-/* A row of such a list, which ends with an empty one. Needs the tracepoint's header. */
-#define KPROF_HOOK(name, probe)                                                                   \
-	{                                                                                         \
-#name, (void *)(probe) + 0 * sizeof((check_trace_callback_type_##name(probe), 0)) \
+/* A row of a list that ends with an empty one. Checks the probe's type against the header. */
+#define KPROF_HOOK(name, probe)                                                                    \
+	{                                                                                          \
+		__stringify(name),                                                                 \
+			(void *)(probe) + 0 * sizeof((check_trace_callback_type_##name(probe), 0)) \
 	}
 
-/* These check the probe's type, given the tracepoint's header. Probes may run until a sync. */
-#define kprof_hook(name, probe, data, reply)      \
-	(check_trace_callback_type_##name(probe), \
-	 kprof_tracepoint_attach(#name, probe, data, reply))
-#define kprof_unhook(name, probe, data) kprof_tracepoint_detach(#name, probe, data)
+/* All of a list, in order, or none. */
+int kprof_hooks_attach(const struct kprof_hook *hooks, void *data, struct kprof_reply *reply);
+/* In reverse order. Probes may still be running when this returns. */
+void kprof_hooks_unhook(const struct kprof_hook *hooks, void *data);
+/* The same, and waits for them. */
+void kprof_hooks_detach(const struct kprof_hook *hooks, void *data);
 
 #endif

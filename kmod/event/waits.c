@@ -45,20 +45,20 @@ void kprof_waits_detach(struct kprof_session *session)
 }
 
 /* @key has no wait yet. With interrupts off. */
-void kprof_wait_open(struct kprof_session *session, unsigned long key,
-		     const struct kprof_origin *origin, bool counting)
+struct kprof_wait *kprof_wait_open(struct kprof_session *session, unsigned long key,
+				   const struct kprof_origin *origin, bool counting)
 {
 	struct kprof_wait *wait = kprof_live_claim(table_of(session), key);
 	u64 now = kprof_wait_clock();
 
 	if (unlikely(!wait)) {
 		kprof_count(session, KPROF_STAT_MISSED);
-		return;
+		return NULL;
 	}
 	bit_spin_lock(0, &wait->lock);
 	if (unlikely(!kprof_capture(session, origin, &wait->capture))) {
 		kprof_wait_discard(session, wait);
-		return;
+		return NULL;
 	}
 	wait->task = origin->task;
 	wait->opened = now;
@@ -66,6 +66,7 @@ void kprof_wait_open(struct kprof_session *session, unsigned long key,
 	wait->provisional.count = 0;
 	kprof_live_publish(table_of(session), wait);
 	kprof_wait_unlock(wait);
+	return wait;
 }
 
 /* Charges the wait up to @end, in place of any earlier charge. Returns whether it was long enough. */

@@ -21,6 +21,7 @@ struct kprof_wait {
 	unsigned long lock;
 	struct task_struct *task; /* NULL while the record is not in use */
 	u64 opened;
+	void *contended; /* for event=lock, which only the waiting task touches */
 	u64 begin; /* 0 while there is nothing to count yet */
 	struct kprof_capture capture;
 	struct kprof_charge provisional; /* none if its count is 0 */
@@ -41,8 +42,8 @@ void kprof_waits_detach(struct kprof_session *session);
 void kprof_waits_flush(struct kprof_session *session);
 void kprof_waits_rotated(struct kprof_session *session, struct kprof_profile *closed);
 
-void kprof_wait_open(struct kprof_session *session, unsigned long key,
-		     const struct kprof_origin *origin, bool counting);
+struct kprof_wait *kprof_wait_open(struct kprof_session *session, unsigned long key,
+				   const struct kprof_origin *origin, bool counting);
 void kprof_wait_close(struct kprof_session *session, struct kprof_wait *wait);
 void kprof_wait_discard(struct kprof_session *session, struct kprof_wait *wait);
 

@@ -111,6 +111,8 @@ void kprof_facts_visit(const struct kprof_facts *facts, kprof_fact_fn *visit, vo
 	visit(data, "divisor", NULL, spec->divisor);
 	visit(data, "stacks", NULL, spec->stacks);
 	visit(data, "unwinder", spec->unwinder, 0);
+	if (spec->bias)
+		visit(data, "bias", spec->bias, 0);
 	visit(data, "elapsed_ns", NULL, facts->times.elapsed_ns);
 	visit(data, "cpu_ns", NULL, facts->times.cpu_ns);
 	visit(data, "achieved_hz", NULL, kprof_facts_achieved_hz(facts));

@@ -28,6 +28,7 @@ int kprof_rings_init(struct kprof_rings *rings, size_t most_bytes)
 		struct kprof_ring *ring = per_cpu_ptr(rings->cpu, cpu);
 
 		ring->bits = bits_for(most_bytes);
+		ring->cpu = cpu;
 		ring->mask = BIT(ring->bits) - 1;
 		ring->records = kvzalloc_node(sizeof(*ring->records) << ring->bits, GFP_KERNEL,
 					      cpu_to_node(cpu));
@@ -72,7 +73,7 @@ bool kprof_ring_mark_loss(struct kprof_ring *ring, u64 ticks)
 	*record = (struct kprof_ring_record){
 		.ticks = ticks,
 		.value = local_xchg(&ring->lost, 0),
-		.cpu = smp_processor_id(),
+		.cpu = ring->cpu,
 		.what = KPROF_EVENT_LOST,
 		.lap = lap - 1,
 	};

@@ -24,7 +24,7 @@ struct kprof_ring {
 	local_t head, lost;
 	unsigned long tail;
 	unsigned long mask;
-	unsigned int bits;
+	unsigned int bits, cpu;
 	struct kprof_ring_record *records;
 };
 

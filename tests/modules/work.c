@@ -45,6 +45,7 @@ static const struct work works[] = {
 	{ "hog", work_hog }, /* the same with preemption off */
 	{ "irqoff", work_irqoff }, /* interrupts off and on in turn, for so many us each */
 	{ "softirq", work_softirq }, /* sleeps while a soft timer takes that percentage */
+	{ "hardtimer", work_hardtimer }, /* the same with a hard one */
 	{ "device", work_device }, /* sleeps while a handler takes so many us in each 10 ms */
 	{ "interrupts", work_interrupts }, /* so many empty device interrupts */
 	{ "sections", work_sections }, /* 70/30 in two text sections */

@@ -7,6 +7,7 @@
 /* Each runs until @end. The table in work.c says what the arguments are. */
 void work_irqoff(ktime_t end, unsigned int section_us);
 void work_softirq(ktime_t end, unsigned int percent);
+void work_hardtimer(ktime_t end, unsigned int percent);
 void work_device(ktime_t end, unsigned int busy_us);
 void work_interrupts(ktime_t end, unsigned int count);
 void work_sections(ktime_t end, unsigned int unused);

@@ -45,11 +45,21 @@ static void repeat_while_asleep(struct burst *burst, enum hrtimer_restart (*fire
 	hrtimer_cancel(&burst->timer);
 }
 
-static known enum hrtimer_restart soft_burst(struct hrtimer *timer)
+static __always_inline enum hrtimer_restart burn(struct hrtimer *timer)
 {
 	hrtimer_forward_now(timer, NSEC_PER_MSEC);
 	spin_us(container_of(timer, struct burst, timer)->us);
 	return HRTIMER_RESTART;
+}
+
+static known enum hrtimer_restart soft_burst(struct hrtimer *timer)
+{
+	return burn(timer);
+}
+
+static known enum hrtimer_restart timer_burst(struct hrtimer *timer)
+{
+	return burn(timer);
 }
 
 void work_softirq(ktime_t end, unsigned int percent)
@@ -58,6 +68,14 @@ void work_softirq(ktime_t end, unsigned int percent)
 
 	burst.us = 10 * percent;
 	repeat_while_asleep(&burst, soft_burst, HRTIMER_MODE_REL_PINNED_SOFT, end);
+}
+
+void work_hardtimer(ktime_t end, unsigned int percent)
+{
+	static struct burst burst;
+
+	burst.us = 10 * percent;
+	repeat_while_asleep(&burst, timer_burst, HRTIMER_MODE_REL_PINNED_HARD, end);
 }
 
 static known irqreturn_t device_handler(int irq, void *data)

@@ -10,18 +10,18 @@
 #define BATCHES 16
 #define CALLS 32
 
-static noinline void hooked_target(struct list_head *timings)
+static noinline void hooked_target(struct kprof_listeners *listeners)
 {
-	kprof_trial_enter(hooked_target, timings);
-	kprof_trial_exit(hooked_target, timings);
+	kprof_trial_enter(hooked_target, listeners);
+	kprof_trial_exit(hooked_target, listeners);
 }
 
-static noinline void probed_target(struct list_head *timings)
+static noinline void probed_target(struct kprof_listeners *listeners)
 {
 	kprof_probe_target();
 }
 
-static noinline void plain_target(struct list_head *timings)
+static noinline void plain_target(struct kprof_listeners *listeners)
 {
 	barrier();
 }
@@ -38,8 +38,9 @@ static void empty_rings(struct kprof_timing *timing)
 }
 
 /* Returns a batch's whole time and what the engine saw inside its calls, as a cost. */
-static struct kprof_hook_cost time_batches(struct kprof_timing *timing, struct list_head *timings,
-					   void (*target)(struct list_head *timings))
+static struct kprof_hook_cost time_batches(struct kprof_timing *timing,
+					   struct kprof_listeners *listeners,
+					   void (*target)(struct kprof_listeners *listeners))
 {
 	struct kprof_hook_cost best = { U64_MAX, U64_MAX };
 	unsigned int batch, i;
@@ -50,26 +51,27 @@ static struct kprof_hook_cost time_batches(struct kprof_timing *timing, struct l
 
 		preempt_disable();
 		/* Only a call inside another has a caller whose time could be wrong. */
-		kprof_trial_enter(time_batches, timings);
+		kprof_trial_enter(time_batches, listeners);
 		shadow = kprof_shadow_here(timing, false);
 		began = kprof_timing_ticks(timing);
 		for (i = 0; i < CALLS; i++)
-			target(timings);
+			target(listeners);
 		best.outer = min(best.outer, kprof_timing_ticks(timing) - began);
 		best.inner = min(best.inner, shadow->top ? shadow->top->in_children : 0);
-		kprof_trial_exit(time_batches, timings);
+		kprof_trial_exit(time_batches, listeners);
 		preempt_enable();
 		empty_rings(timing);
 	}
 	return best;
 }
 
-static struct kprof_hook_cost measure(struct kprof_timing *timing, struct list_head *timings,
-				      void (*target)(struct list_head *timings), u32 *inner_ns,
-				      u32 *outer_ns)
+static struct kprof_hook_cost measure(struct kprof_timing *timing,
+				      struct kprof_listeners *listeners,
+				      void (*target)(struct kprof_listeners *listeners),
+				      u32 *inner_ns, u32 *outer_ns)
 {
-	struct kprof_hook_cost cost = time_batches(timing, timings, target);
-	u64 plain = time_batches(timing, timings, plain_target).outer;
+	struct kprof_hook_cost cost = time_batches(timing, listeners, target);
+	u64 plain = time_batches(timing, listeners, plain_target).outer;
 
 	cost.outer = DIV_ROUND_CLOSEST_ULL(max(cost.outer, plain) - plain, CALLS) ?: 1;
 	cost.inner = min(DIV_ROUND_CLOSEST_ULL(cost.inner, CALLS), cost.outer);
@@ -84,23 +86,22 @@ int kprof_calibrate(struct kprof_timing *timing, struct kprof_reply *reply)
 	struct kprof_session *session = timing->session;
 	struct kprof_hook_cost hook_cost;
 	struct kprof_calls_copy *trials;
-	LIST_HEAD(timings);
+	struct kprof_listeners own = { .all = LIST_HEAD_INIT(own.all) };
 	int error = 0;
 
 	timing->calibrating = true;
 	session->selective = session->filter.active || session->gate.in_use;
-	list_add(&timing->link, &timings);
-	hook_cost = measure(timing, &timings, hooked_target, &facts->hook_inner_ns,
+	kprof_listeners_add(&own, timing);
+	hook_cost = measure(timing, &own, hooked_target, &facts->hook_inner_ns,
 			    &facts->hook_outer_ns);
 	if (timing->probes) {
 		error = kprof_probes_arm_target(timing->probes);
 		if (!error)
-			timing->probe_cost = measure(timing, &timings, probed_target,
+			timing->probe_cost = measure(timing, &own, probed_target,
 						     &facts->probe_inner_ns,
 						     &facts->probe_outer_ns);
 		kprof_probes_disarm(timing->probes);
 	}
-	list_del(&timing->link);
 	session->selective = true;
 	timing->calibrating = false;
 

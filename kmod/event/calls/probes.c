@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Kretprobes are the cheaper for each call, and nest as deeply as their pools allow, but the kernel
- * arms them one by one. So a large selection takes fprobe, where the kernel has it.
+ * An fprobe arms its functions all at once and they share one pool, while each kretprobe is armed by
+ * itself and has its own. But since 6.14 an fprobe costs more for each call, and nests only some 60
+ * deep. There it is kept for large selections.
  */
 #include <linux/fprobe.h>
 #include <linux/kprobes.h>
@@ -13,6 +14,7 @@
 #define FPROBE_FROM 256
 #define POOL_LEAST 4
 #define POOL_MOST 4096
+#define SHARED_POOL_MOST 16384U
 
 /* The functions of one piece of text. */
 struct group {
@@ -56,6 +58,7 @@ struct ticket {
 static __always_inline int enter(struct kprof_timing *timing, struct ticket *ticket,
 				 struct kprof_entry_point entry)
 {
+	entry.key += KPROF_PROBED;
 	ticket->shadow = kprof_call_enter(timing, &entry, true);
 	if (unlikely(!ticket->shadow))
 		return 1;
@@ -68,12 +71,10 @@ static noinline void leave_from_below(struct kprof_timing *timing, const struct 
 {
 	struct kprof_shadow *shadow = ticket->shadow;
 
-	if (shadow->blocked & 1) {
+	if (!kprof_shadow_take(shadow)) {
 		kprof_count(timing->session, KPROF_STAT_MISSED);
 		return;
 	}
-	shadow->blocked = 1;
-	barrier();
 	if (shadow->top->depth >= ticket->call->depth) {
 		local64_add(shadow->top->depth - ticket->call->depth,
 			    &kprof_session_cpu(timing->session)->stats[KPROF_STAT_UNBALANCED]);
@@ -90,7 +91,8 @@ static __always_inline void leave(struct kprof_timing *timing, const struct tick
 		leave_from_below(timing, ticket);
 		return;
 	}
-	kprof_call_close(timing, shadow, ticket->call, &timing->probe_cost);
+	kprof_call_close(timing, shadow, ticket->call, &timing->probe_cost,
+			 kprof_timing_ticks(timing));
 	kprof_shadow_put(shadow);
 }
 
@@ -170,16 +172,34 @@ static int arm_kretprobes(struct kprof_probes *probes, struct group *group,
 }
 
 #ifdef KPROF_HAVE_FPROBE
+/* Calls that the graph tracer had no room for are counted only in the task. */
+static __always_inline void count_overruns(struct kprof_timing *timing, struct ticket *ticket,
+					   bool entering)
+{
+#ifndef KPROF_HAVE_FPROBE_POOL
+	struct kprof_shadow *shadow = ticket->shadow;
+	int overruns = atomic_read(&current->trace_overrun);
+
+	if (unlikely(overruns != shadow->overruns) && !(entering && ticket->call->depth == 1))
+		local64_add(overruns - shadow->overruns,
+			    &kprof_session_cpu(timing->session)->stats[KPROF_STAT_MISSED]);
+	shadow->overruns = overruns;
+#endif
+}
+
 static int fprobe_entered(struct fprobe *fprobe, unsigned long address, unsigned long site,
 			  struct kprof_fprobe_regs *regs, void *ticket)
 {
+	struct kprof_timing *timing = container_of(fprobe, struct group, fprobe)->timing;
 	int result;
 
 	preempt_disable_notrace();
-	result = enter(container_of(fprobe, struct group, fprobe)->timing, ticket,
+	result = enter(timing, ticket,
 		       (struct kprof_entry_point){ .key = address,
 						   .sp = kprof_fprobe_stack_pointer(regs),
 						   .site = site });
+	if (!result)
+		count_overruns(timing, ticket, true);
 	preempt_enable_notrace();
 	return result;
 }
@@ -187,8 +207,11 @@ static int fprobe_entered(struct fprobe *fprobe, unsigned long address, unsigned
 static void fprobe_returned(struct fprobe *fprobe, unsigned long address, unsigned long site,
 			    struct kprof_fprobe_regs *regs, void *ticket)
 {
+	struct kprof_timing *timing = container_of(fprobe, struct group, fprobe)->timing;
+
 	preempt_disable_notrace();
-	leave(container_of(fprobe, struct group, fprobe)->timing, ticket);
+	count_overruns(timing, ticket, false);
+	leave(timing, ticket);
 	preempt_enable_notrace();
 }
 
@@ -234,7 +257,7 @@ static void publish_facts(struct kprof_probes *probes)
 	list_for_each_entry(group, &probes->groups, link)
 		missed += misses_of(probes, group);
 	facts->missed = missed;
-	facts->unused_memory = probes->memory - probes->memory_used;
+	facts->unused_memory = probes->memory - min(probes->memory_used, probes->memory);
 }
 
 static void remove_group(struct kprof_probes *probes, struct group *group)
@@ -250,31 +273,48 @@ static void remove_group(struct kprof_probes *probes, struct group *group)
 	kvfree(group);
 }
 
-/* One open call: the kernel's record of it and, since 6.7, a slot in a ring of each CPU. */
-static size_t instance_bytes(void)
+/* What the kernel takes for a pool of so many open calls. */
+static size_t pool_bytes(const struct kprof_probes *probes, size_t calls)
 {
-	return ALIGN(sizeof(struct kretprobe_instance) + sizeof(struct ticket), 32) +
-	       num_possible_cpus() * 2 * sizeof(void *);
+	size_t each = ALIGN(sizeof(struct kretprobe_instance) + 16 + sizeof(struct ticket), 32);
+	size_t cpus = num_possible_cpus();
+
+	if (probes->by_fprobe && !__is_defined(KPROF_HAVE_FPROBE_POOL))
+		return 0;
+	if (!__is_defined(KPROF_HAVE_OBJPOOL))
+		return calls * each;
+	/* Each CPU has whole pages, with a ring for all calls and its share of the records. */
+	return cpus * PAGE_ALIGN(64 + roundup_pow_of_two(calls) * sizeof(void *) +
+				 DIV_ROUND_UP(calls, cpus) * each);
 }
 
-static size_t function_bytes(const struct kprof_probes *probes, unsigned int pool)
+/* The functions of an fprobe share one pool. */
+static unsigned int shared_pool(unsigned int count, unsigned int pool)
 {
-	return probes->by_fprobe ? 64 + pool * instance_bytes() :
-				   sizeof(struct probe) + 256 + pool * instance_bytes();
+	return min(count * pool, max(pool, SHARED_POOL_MOST));
+}
+
+static size_t group_bytes(const struct kprof_probes *probes, unsigned int count, unsigned int pool)
+{
+	if (probes->by_fprobe)
+		return count * 64 + pool_bytes(probes, shared_pool(count, pool));
+	return count * (sizeof(struct probe) + 256 + pool_bytes(probes, pool));
 }
 
 /* How many calls of each of @count functions can be open, or 0 if too few can. */
 static unsigned int pool_for(const struct kprof_probes *probes, unsigned int count)
 {
-	size_t each = probes->memory - probes->memory_used, pool;
+	size_t room = probes->memory - min(probes->memory_used, probes->memory);
+	unsigned int pool = probes->maxactive ?: POOL_MOST;
 
 	/* Modules that load later need their share. */
-	each = (probes->selection.waits ? each / 2 : each / 8 * 7) / (count ?: 1);
-	pool = (max(each, function_bytes(probes, 0)) - function_bytes(probes, 0)) /
-	       instance_bytes();
-	if (probes->maxactive)
-		return pool >= probes->maxactive ? probes->maxactive : 0;
-	return pool >= POOL_LEAST ? min_t(size_t, pool, POOL_MOST) : 0;
+	room = probes->selection.waits ? room / 2 : room / 8 * 7;
+	while (group_bytes(probes, count ?: 1, pool) > room) {
+		if (probes->maxactive || pool <= POOL_LEAST)
+			return 0;
+		pool -= DIV_ROUND_UP(pool, 8);
+	}
+	return pool;
 }
 
 static int add_group(struct kprof_probes *probes, const struct kprof_match *matches,
@@ -293,11 +333,10 @@ static int add_group(struct kprof_probes *probes, const struct kprof_match *matc
 	group->timing = probes->timing;
 	group->owner = matches->owner;
 	group->is_init = matches->is_init;
-	group->bytes = count * function_bytes(probes, pool);
+	group->bytes = group_bytes(probes, count, pool);
 	probes->memory_used += group->bytes;
 	list_add(&group->link, &probes->groups);
-	/* The functions of an fprobe share one pool. */
-	error = probes->by_fprobe ? arm_fprobe(group, addresses, count, pool * count) :
+	error = probes->by_fprobe ? arm_fprobe(group, addresses, count, shared_pool(count, pool)) :
 				    arm_kretprobes(probes, group, addresses, count, pool);
 	probes->selection.facts->timed += group->count;
 	group = NULL;
@@ -364,9 +403,11 @@ int kprof_probes_new(struct kprof_timing *timing, const struct kprof_options *op
 				     &timing->profile->hooks, reply);
 	if (error)
 		return error;
-#ifdef KPROF_HAVE_FPROBE
-	probes->by_fprobe = probes->selection.count >= FPROBE_FROM;
-#endif
+	if (__is_defined(KPROF_HAVE_FPROBE))
+		probes->by_fprobe = __is_defined(KPROF_HAVE_FPROBE_POOL) ||
+				    (!probes->maxactive &&
+				     (probes->selection.count >= FPROBE_FROM ||
+				      !pool_for(probes, probes->selection.count)));
 	return pool_for(probes, probes->selection.count) ? 0 : refuse_pools(probes, reply);
 }
 
@@ -383,6 +424,8 @@ int kprof_probes_arm_target(struct kprof_probes *probes)
 
 	mutex_lock(&probes->lock);
 	error = add_group(probes, &target, 1, POOL_LEAST);
+	if (!error && !probes->selection.facts->timed)
+		error = -ENODEV;
 	mutex_unlock(&probes->lock);
 	return error;
 }

@@ -8,36 +8,98 @@
 DEFINE_STATIC_KEY_FALSE(kprof_timing_on);
 EXPORT_SYMBOL_GPL(kprof_timing_on);
 
-static DEFINE_MUTEX(timings_lock);
-static LIST_HEAD(timings);
+static DEFINE_MUTEX(listeners_lock);
+static struct kprof_listeners attached = { .all = LIST_HEAD_INIT(attached.all) };
 
 /* With preemption off. */
-#define for_each_timing(timing, list) list_for_each_entry_rcu(timing, list, link, true)
+#define for_each_timing(timing, listeners) \
+	list_for_each_entry_rcu(timing, &(listeners)->all, link, true)
+
+static void choose_quick(struct kprof_listeners *listeners)
+{
+	struct kprof_timing *timing = list_first_entry(&listeners->all, struct kprof_timing, link);
+	bool quick = list_is_singular(&listeners->all) && timing->raw_clock &&
+		     !timing->session->filter.active && !timing->session->gate.in_use &&
+		     !timing->session->duration;
+
+	rcu_assign_pointer(listeners->quick, quick ? timing : NULL);
+}
+
+void kprof_listeners_add(struct kprof_listeners *listeners, struct kprof_timing *timing)
+{
+	list_add_tail_rcu(&timing->link, &listeners->all);
+	choose_quick(listeners);
+}
 
 void kprof_scopes_attach(struct kprof_timing *timing)
 {
-	mutex_lock(&timings_lock);
-	list_add_tail_rcu(&timing->link, &timings);
-	mutex_unlock(&timings_lock);
+	mutex_lock(&listeners_lock);
+	kprof_listeners_add(&attached, timing);
+	mutex_unlock(&listeners_lock);
 	static_branch_inc(&kprof_timing_on);
 }
 
 /* Hooks may use @timing until a grace period has passed. */
 void kprof_scopes_detach(struct kprof_timing *timing)
 {
-	static_branch_dec(&kprof_timing_on);
-	mutex_lock(&timings_lock);
+	mutex_lock(&listeners_lock);
 	list_del_rcu(&timing->link);
-	mutex_unlock(&timings_lock);
+	choose_quick(&attached);
+	mutex_unlock(&listeners_lock);
+	static_branch_dec(&kprof_timing_on);
 }
 
-static __always_inline void enter_all(struct list_head *list, struct kprof_entry_point entry)
+/*
+ * The hooks first try the case in which everything is at hand. It calls nothing until its end, so
+ * it has next to no registers to save, which is a fifth of the cost.
+ */
+static __always_inline struct kprof_shadow *take_quickly(struct kprof_timing *timing)
 {
+	struct kprof_shadow *shadow;
+
+	if (unlikely(!timing))
+		return NULL;
+	shadow = raw_cpu_read(timing->cpu->shadows[0]);
+	return likely(in_task() && shadow->task == current && kprof_shadow_take(shadow)) ? shadow :
+											   NULL;
+}
+
+static noinline void enter_slowly(struct kprof_listeners *listeners, unsigned long key,
+				  const char *module, unsigned long sp, unsigned long site)
+{
+	const struct kprof_entry_point entry = { key, module, module ? (char *)key : NULL, sp,
+						 site };
 	struct kprof_timing *timing;
 
-	preempt_disable_notrace();
-	for_each_timing(timing, list)
+	for_each_timing(timing, listeners)
 		kprof_call_enter(timing, &entry, false);
+}
+
+/* With a @module, @key is a scope's name. */
+static __always_inline void enter_all(struct kprof_listeners *listeners, unsigned long key,
+				      const char *module, unsigned long site)
+{
+	unsigned long sp = current_stack_pointer;
+	struct kprof_timing *timing;
+	struct kprof_shadow *shadow;
+
+	preempt_disable_notrace();
+	timing = rcu_dereference_sched(listeners->quick);
+	shadow = take_quickly(timing);
+	if (likely(shadow)) {
+		struct kprof_call *outer = shadow->top;
+
+		if (likely((outer != &shadow->base || !kprof_root_is_stale(shadow)) &&
+			   kprof_call_is_ready(outer, key) &&
+			   kprof_stack_use_is_known(outer->deeper, shadow->stack_end - sp))) {
+			kprof_call_open(timing, shadow, outer->deeper, site, kprof_cycles());
+			kprof_shadow_put(shadow);
+			goto out;
+		}
+		kprof_shadow_put(shadow);
+	}
+	enter_slowly(listeners, key, module, sp, site);
+out:
 	preempt_enable_notrace();
 }
 
@@ -53,27 +115,18 @@ static void count_stray_end(struct kprof_timing *timing)
 		kprof_count(timing->session, KPROF_STAT_UNBALANCED);
 }
 
-/* Returns the stack, taken; or NULL if this is the end of a call that got no frame. */
-static struct kprof_shadow *take_for_end(struct kprof_timing *timing, struct kprof_shadow *shadow)
-{
-	if (kprof_shadow_take(shadow))
-		return shadow;
-	if (!(shadow->blocked & 1))
-		shadow->blocked -= 2;
-	return NULL;
-}
-
-/* A function's calls began before the start if they are not there. Its scopes end with it. */
-static noinline void leave_function(struct kprof_timing *timing, struct kprof_shadow *shadow,
-				    unsigned long key)
+/* A call that is not there began before the start. Whatever is open inside it ends with it. */
+static void leave_function(struct kprof_timing *timing, struct kprof_shadow *shadow,
+			   unsigned long key)
 {
 	struct kprof_call *call;
 
-	if (!take_for_end(timing, shadow))
+	if (!kprof_shadow_take(shadow))
 		return;
-	for (call = shadow->top; scope_of(call); call = call->outer)
-		;
-	if (call->depth && call->key == key) {
+	call = kprof_shadow_unskip(shadow) ? &shadow->base : shadow->top;
+	while (call->depth && (call->skipped ? call->own_key : call->key) != key)
+		call = call->outer;
+	if (call->depth) {
 		local64_add(shadow->top->depth - call->depth,
 			    &kprof_session_cpu(timing->session)->stats[KPROF_STAT_UNBALANCED]);
 		kprof_shadow_close_until(timing, shadow, call);
@@ -111,17 +164,19 @@ static bool save_scopes(struct kprof_shadow *shadow, struct kprof_call *last, ch
 	return true;
 }
 
-static noinline void end_scope(struct kprof_timing *timing, struct kprof_shadow *shadow,
-			       const char *name, enum kprof_ending ending, char *saved)
+static void end_scope(struct kprof_timing *timing, struct kprof_shadow *shadow, const char *name,
+		      enum kprof_ending ending, char *saved)
 {
 	struct kprof_call *call;
 
 	if (shadow == &kprof_no_shadow)
 		count_stray_end(timing);
-	if (!take_for_end(timing, shadow))
+	if (!kprof_shadow_take(shadow))
 		return;
 	call = find_scope(shadow, name);
-	if (!call) {
+	if ((ending != KPROF_END_UPTO || !call) && kprof_shadow_unskip(shadow)) {
+		/* It was never open. */
+	} else if (!call) {
 		count_stray_end(timing);
 	} else {
 		if ((ending == KPROF_END_NAMED && call != shadow->top) ||
@@ -132,22 +187,22 @@ static noinline void end_scope(struct kprof_timing *timing, struct kprof_shadow 
 	kprof_shadow_put(shadow);
 }
 
-static __always_inline void leave_all(struct list_head *list, unsigned long key, bool is_scope)
+static noinline void leave_slowly(struct kprof_listeners *listeners, unsigned long key,
+				  bool is_scope)
 {
 	struct kprof_timing *timing;
 
-	preempt_disable_notrace();
-	for_each_timing(timing, list) {
+	for_each_timing(timing, listeners) {
 		struct kprof_shadow *shadow = kprof_shadow_here(timing, false);
 
-		if (likely(kprof_shadow_take(shadow))) {
-			struct kprof_call *call = shadow->top;
-			bool innermost = call->key == key;
+		if (kprof_shadow_take(shadow)) {
+			bool innermost = shadow->top->key == key;
 
-			if (likely(innermost))
-				kprof_call_close(timing, shadow, call, &timing->hook_cost);
+			if (innermost)
+				kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost,
+						 kprof_timing_ticks(timing));
 			kprof_shadow_put(shadow);
-			if (likely(innermost))
+			if (innermost)
 				continue;
 		}
 		if (is_scope)
@@ -155,46 +210,64 @@ static __always_inline void leave_all(struct list_head *list, unsigned long key,
 		else
 			leave_function(timing, shadow, key);
 	}
+}
+
+static __always_inline void leave_all(struct kprof_listeners *listeners, unsigned long key,
+				      bool is_scope)
+{
+	struct kprof_timing *timing;
+	struct kprof_shadow *shadow;
+
+	preempt_disable_notrace();
+	timing = rcu_dereference_sched(listeners->quick);
+	shadow = take_quickly(timing);
+	if (likely(shadow)) {
+		if (likely(shadow->top->key == key)) {
+			kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost,
+					 kprof_cycles());
+			kprof_shadow_put(shadow);
+			goto out;
+		}
+		kprof_shadow_put(shadow);
+	}
+	leave_slowly(listeners, key, is_scope);
+out:
 	preempt_enable_notrace();
 }
 
-#define ENTRY_POINT(...) ((struct kprof_entry_point){ .sp = current_stack_pointer, __VA_ARGS__ })
-
 void __cyg_profile_func_enter(void *function, void *site)
 {
-	if (static_branch_unlikely(&kprof_timing_on))
-		enter_all(&timings,
-			  ENTRY_POINT(.key = (unsigned long)function, .site = (unsigned long)site));
+	if (static_branch_likely(&kprof_timing_on))
+		enter_all(&attached, (unsigned long)function, NULL, (unsigned long)site);
 }
 EXPORT_SYMBOL_GPL(__cyg_profile_func_enter);
 
 void __cyg_profile_func_exit(void *function, void *site)
 {
-	if (static_branch_unlikely(&kprof_timing_on))
-		leave_all(&timings, (unsigned long)function, false);
+	if (static_branch_likely(&kprof_timing_on))
+		leave_all(&attached, (unsigned long)function, false);
 }
 EXPORT_SYMBOL_GPL(__cyg_profile_func_exit);
 
-void kprof_trial_enter(void *function, struct list_head *list)
+void kprof_trial_enter(void *function, struct kprof_listeners *listeners)
 {
-	enter_all(list, ENTRY_POINT(.key = (unsigned long)function, .site = _RET_IP_));
+	enter_all(listeners, (unsigned long)function, NULL, _RET_IP_);
 }
 
-void kprof_trial_exit(void *function, struct list_head *list)
+void kprof_trial_exit(void *function, struct kprof_listeners *listeners)
 {
-	leave_all(list, (unsigned long)function, false);
+	leave_all(listeners, (unsigned long)function, false);
 }
 
 void __kprof_begin(const char *constant, const char *module)
 {
-	enter_all(&timings, ENTRY_POINT(.key = (unsigned long)constant, .module = module,
-					.scope = constant, .site = _RET_IP_));
+	enter_all(&attached, (unsigned long)constant, module, _RET_IP_);
 }
 EXPORT_SYMBOL_GPL(__kprof_begin);
 
 void __kprof_end_constant(const char *constant)
 {
-	leave_all(&timings, (unsigned long)constant, true);
+	leave_all(&attached, (unsigned long)constant, true);
 }
 EXPORT_SYMBOL_GPL(__kprof_end_constant);
 
@@ -203,19 +276,16 @@ static void begin_copy(const char *module, const char *name, unsigned long site)
 {
 	struct kprof_timing *timing;
 
-	for_each_timing(timing, &timings) {
-		struct kprof_entry_point entry = ENTRY_POINT(.module = module, .scope = name,
-							     .site = site);
+	for_each_timing(timing, &attached) {
+		struct kprof_entry_point entry = { 0, module, name, current_stack_pointer, site };
 
-		if (READ_ONCE(timing->session->selective) && !kprof_timing_admits(timing))
+		if (READ_ONCE(timing->session->selective) && !kprof_timing_admits(timing, false))
 			continue;
-		if (kprof_generated_scope(&timing->profile->generated, &entry.module,
-					  &entry.scope)) {
+		/* If there is no room for the name, there is none for the call, which notes that. */
+		entry.key = KPROF_NO_KEY + 1;
+		if (kprof_generated_scope(&timing->profile->generated, &entry.module, &entry.scope))
 			entry.key = (unsigned long)entry.scope;
-			kprof_call_enter(timing, &entry, false);
-		} else {
-			kprof_timing_refuse(timing, kprof_shadow_here(timing, true), false);
-		}
+		kprof_call_enter(timing, &entry, false);
 	}
 }
 
@@ -238,7 +308,7 @@ static void end_in_all(const char *name, enum kprof_ending ending, char *saved)
 	struct kprof_timing *timing;
 
 	preempt_disable_notrace();
-	for_each_timing(timing, &timings)
+	for_each_timing(timing, &attached)
 		end_scope(timing, kprof_shadow_here(timing, false), name, ending, saved);
 	preempt_enable_notrace();
 }

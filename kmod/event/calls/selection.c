@@ -31,6 +31,19 @@ static bool is_fragment(const char *name)
 	return strstarts(name, "__pfx_") || strstarts(name, "__cfi_") || strstr(name, ".cold");
 }
 
+/* On x86, a system call without arguments has several names, and kallsyms shows only the first. */
+static bool matches(const struct kprof_pattern *pattern, const struct kprof_symbol *symbol)
+{
+	char alias[64];
+
+	if (kprof_pattern_matches(pattern, symbol->module, symbol->name, symbol->ordinal))
+		return true;
+	if (!IS_ENABLED(CONFIG_X86_64) || !strstarts(symbol->name, "__do_sys_"))
+		return false;
+	snprintf(alias, sizeof(alias), "__x64%s", symbol->name + strlen("__do"));
+	return kprof_pattern_matches(pattern, symbol->module, alias, 0);
+}
+
 static int consider(void *data, const struct kprof_symbol *symbol, unsigned long address)
 {
 	struct kprof_selection *selection = data;
@@ -46,8 +59,7 @@ static int consider(void *data, const struct kprof_symbol *symbol, unsigned long
 		if (!choice->module_seen)
 			choice->module_seen = !choice->pattern.module[0] ||
 					      glob_match(choice->pattern.module, symbol->module);
-		if (!kprof_pattern_matches(&choice->pattern, symbol->module, symbol->name,
-					   symbol->ordinal))
+		if (!matches(&choice->pattern, symbol))
 			continue;
 		if (choice->excludes)
 			return 0;

@@ -12,9 +12,8 @@
 
 static void end_calls_of_dying(struct kprof_timing *timing, struct kprof_shadow *shadow)
 {
-	if (shadow->top == &shadow->base || shadow->blocked & 1)
+	if (shadow->top == &shadow->base || !kprof_shadow_take(shadow))
 		return;
-	shadow->blocked = 1;
 	kprof_shadow_close_until(timing, shadow, shadow->base.deeper);
 	kprof_shadow_put(shadow);
 }
@@ -140,6 +139,7 @@ static int calls_prepare(struct kprof_session *session, const struct kprof_optio
 	timing->timeline = options->timeline;
 	timing->allocs = options->allocs;
 	timing->extras = options->timeline || options->allocs;
+	timing->plain_timeline = options->timeline && !options->allocs && !options->min;
 	timing->raw_clock = kprof_cycles_are_global();
 	profile->calls.ticks_khz = timing->raw_clock ? kprof_cycles_khz() : NSEC_PER_MSEC;
 	timing->min_ticks = mul_u64_u64_div_u64(options->min, profile->calls.ticks_khz,
@@ -171,11 +171,8 @@ static void calls_flush(struct kprof_session *session)
 	kprof_timing_count_open(timing);
 }
 
-static void calls_detach(struct kprof_session *session)
+static void unhook(struct kprof_timing *timing)
 {
-	struct kprof_timing *timing = session->source_state;
-
-	kprof_scopes_detach(timing);
 	if (timing->probes)
 		kprof_probes_disarm(timing->probes);
 	unregister_module_notifier(&timing->notifier);
@@ -183,6 +180,12 @@ static void calls_detach(struct kprof_session *session)
 		kprof_hooks_detach(alloc_hooks, timing);
 	kprof_hooks_detach(task_hooks, timing);
 	synchronize_rcu();
+}
+
+static void calls_detach(struct kprof_session *session)
+{
+	kprof_scopes_detach(session->source_state);
+	unhook(session->source_state);
 	calls_flush(session);
 }
 
@@ -211,10 +214,11 @@ static int calls_attach(struct kprof_session *session, struct kprof_reply *reply
 	if (error)
 		return error;
 	register_module_notifier(&timing->notifier);
-	kprof_scopes_attach(timing);
 	error = timing->probes ? kprof_probes_arm(timing->probes, reply) : 0;
 	if (error)
-		calls_detach(session);
+		unhook(timing);
+	else
+		kprof_scopes_attach(timing);
 	return error;
 }
 

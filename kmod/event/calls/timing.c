@@ -10,7 +10,7 @@ struct task_record {
 static struct kprof_call no_call;
 
 /* Stands in where there is no stack. It is always busy. */
-struct kprof_shadow kprof_no_shadow = { .blocked = 1 };
+struct kprof_shadow kprof_no_shadow = { .busy = true };
 
 static size_t task_table_memory(size_t memory)
 {
@@ -43,7 +43,7 @@ static void *allocate(struct kprof_timing *timing, size_t size)
 static void empty_shadow(struct kprof_shadow *shadow)
 {
 	shadow->top = &shadow->base;
-	shadow->blocked = 0;
+	shadow->busy = false;
 	shadow->left_at = 0;
 	shadow->cgroups = NULL;
 }
@@ -68,6 +68,7 @@ static struct kprof_shadow *new_shadow(struct kprof_timing *timing, enum kprof_c
 	shadow->task_id = 0;
 	empty_shadow(shadow);
 	if (!spare) {
+		shadow->base.key = KPROF_NO_KEY;
 		shadow->base.deeper = &no_call;
 		llist_add(&shadow->in_all, &timing->all);
 	}
@@ -195,21 +196,43 @@ void kprof_timing_count_open(struct kprof_timing *timing)
 	}
 }
 
-bool kprof_timing_admits(struct kprof_timing *timing)
+/* Notes a call that gets no frame, so that its end is not taken for another's. */
+void kprof_shadow_skip(struct kprof_shadow *shadow)
 {
+	struct kprof_call *call = shadow->top;
+
+	if (!call->depth || call->skipped++)
+		return;
+	call->own_key = call->key;
+	call->key = KPROF_NO_KEY;
+}
+
+/* Returns whether there was such a call to end. */
+bool kprof_shadow_unskip(struct kprof_shadow *shadow)
+{
+	struct kprof_call *call = shadow->top;
+
+	if (!call->skipped)
+		return false;
+	if (!--call->skipped)
+		call->key = call->own_key;
+	return true;
+}
+
+bool kprof_timing_admits(struct kprof_timing *timing, bool probed)
+{
+	struct kprof_shadow *shadow;
+
 	if (kprof_session_selects(timing->session, current) || timing->calibrating)
 		return true;
 	if (!READ_ONCE(timing->session->expired))
 		kprof_count(timing->session, KPROF_STAT_FILTERED);
+	shadow = probed ? &kprof_no_shadow : kprof_shadow_here(timing, false);
+	if (kprof_shadow_take(shadow)) {
+		kprof_shadow_skip(shadow);
+		kprof_shadow_put(shadow);
+	}
 	return false;
-}
-
-/* A call that gets no frame is counted on its stack, so that its end is not taken for another's. */
-void kprof_timing_refuse(struct kprof_timing *timing, struct kprof_shadow *shadow, bool probed)
-{
-	kprof_count(timing->session, KPROF_STAT_MISSED);
-	if (!probed && !(shadow->blocked & 1))
-		shadow->blocked += 2;
 }
 
 /* The tree is by name and cgroup: a tree for each pid would soon use up the memory. */
@@ -234,6 +257,8 @@ bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *
 	}
 	shadow->base.node = kprof_calls_root(&profile->calls, shadow->context, task);
 	shadow->cgroups = shadow->base.node ? rcu_access_pointer(current->cgroups) : NULL;
+	if (!shadow->base.node)
+		kprof_count(timing->session, KPROF_STAT_MISSED);
 	return shadow->base.node;
 }
 
@@ -246,33 +271,58 @@ static struct kprof_timed_function *find_function(struct kprof_profile *profile,
 	return loc ? kprof_calls_function(&profile->calls, loc, module, scope) : NULL;
 }
 
+static struct kprof_call *frame_under(struct kprof_timing *timing, struct kprof_call *outer)
+{
+	struct kprof_call *call = outer->deeper;
+
+	if (call != &no_call)
+		return call;
+	call = outer->depth < KPROF_CALL_DEPTH_MAX ? allocate(timing, sizeof(*call)) : NULL;
+	if (!call)
+		return NULL;
+	call->outer = outer;
+	call->deeper = &no_call;
+	call->depth = outer->depth + 1;
+	/* For those who walk the chain from other CPUs. */
+	smp_store_release(&outer->deeper, call);
+	return call;
+}
+
+/* A probe sits in the first few bytes of its function. */
+static bool is_probed_already(const struct kprof_call *outer, unsigned long key)
+{
+	return outer->depth && outer->key & KPROF_PROBED && !(key & KPROF_PROBED) &&
+	       outer->key - key <= 8 + KPROF_PROBED;
+}
+
 /* Returns the frame for a new call, with its node, or NULL. */
 struct kprof_call *kprof_shadow_prepare(struct kprof_timing *timing, struct kprof_shadow *shadow,
 					unsigned long key, const char *module, const char *scope)
 {
-	struct kprof_call *outer = shadow->top, *call = outer->deeper;
-	u64 began = kprof_timing_ticks(timing);
 	struct kprof_timed_function *function;
+	struct kprof_call *outer = shadow->top, *call;
 	struct kprof_call_node *node = NULL;
+	u64 began;
 
-	if (call == &no_call) {
-		call = outer->depth < KPROF_CALL_DEPTH_MAX ? allocate(timing, sizeof(*call)) : NULL;
-		if (!call)
-			return NULL;
-		call->outer = outer;
-		call->deeper = &no_call;
-		call->depth = outer->depth + 1;
-		/* For those who walk the chain from other CPUs. */
-		smp_store_release(&outer->deeper, call);
+	if (!scope && is_probed_already(outer, key)) {
+		shadow->stolen += timing->hook_cost.outer;
+		return NULL;
 	}
-	function = find_function(timing->profile, key, module, scope);
+	began = kprof_timing_ticks(timing);
+	call = frame_under(timing, outer);
+	function = call ? find_function(timing->profile, key, module, scope) : NULL;
 	if (function)
 		node = kprof_calls_child(&timing->profile->calls, outer->node, function);
 	shadow->stolen += kprof_timing_ticks(timing) - began;
-	if (!node)
+	if (!node) {
+		kprof_count(timing->session, KPROF_STAT_MISSED);
 		return NULL;
+	}
 	call->key = key;
-	call->under = outer->node;
+	call->skipped = 0;
+	/* A name that could not be copied is no constant. */
+	call->under = key > KPROF_NO_KEY + 1 ? outer->node : NULL;
+	call->loc = function->loc;
 	WRITE_ONCE(call->node, node);
 	return call;
 }
@@ -297,9 +347,12 @@ void kprof_timing_note_stack(struct kprof_timed_function *function, unsigned lon
 		;
 }
 
-/* A call that sets a record, or is the first of its order of magnitude. */
-void kprof_timing_note_rare(struct kprof_timing *timing, struct kprof_call_node *node, u64 ticks)
+/* For a call just closed that sets a record, or is the first of its order of magnitude. */
+void kprof_timing_ended_rare(struct kprof_timing *timing, struct kprof_shadow *shadow, u64 ticks,
+			     u64 now)
 {
+	struct kprof_call *call = shadow->top->deeper;
+	struct kprof_call_node *node = call->node;
 	struct kprof_timed_function *function = node->function;
 	unsigned int octave = ilog2(ticks + KPROF_STEPS) - KPROF_STEP_BITS;
 	s64 least = atomic64_read(&function->min);
@@ -312,6 +365,8 @@ void kprof_timing_note_rare(struct kprof_timing *timing, struct kprof_call_node 
 			kprof_calls_octave(&timing->profile->calls, function, octave);
 	if (steps)
 		atomic64_inc(&steps[((ticks + KPROF_STEPS) >> octave) - KPROF_STEPS]);
+	if (timing->extras)
+		kprof_timing_ended_extras(timing, shadow, call, now);
 }
 
 /* Ends the calls of a stack that the caller has taken, up to and including @last. */
@@ -319,76 +374,6 @@ void kprof_shadow_close_until(struct kprof_timing *timing, struct kprof_shadow *
 			      struct kprof_call *last)
 {
 	while (shadow->top->depth >= last->depth)
-		kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost);
-}
-
-static __always_inline void emit(struct kprof_timing *timing, struct kprof_shadow *shadow,
-				 struct kprof_call *call, enum kprof_event_kind kind, u64 ticks)
-{
-	struct kprof_ring *ring = this_cpu_ptr(timing->profile->rings.cpu);
-	struct kprof_ring_record *record = NULL;
-	u8 lap;
-
-	if (likely(!local_read(&ring->lost)) || kprof_ring_mark_loss(ring, ticks))
-		record = kprof_ring_reserve(ring, &lap);
-	if (unlikely(!record)) {
-		local_inc(&ring->lost);
-		kprof_count(timing->session, KPROF_STAT_TIMELINE_LOST);
-		return;
-	}
-	record->ticks = ticks;
-	record->loc = call->node->function->loc;
-	record->task = shadow->task_id;
-	record->what = kind | shadow->context << KPROF_EVENT_CONTEXT_SHIFT;
-	record->value = kind == KPROF_EVENT_ENTER ? call->allocated_before : shadow->allocated;
-	record->site = kind == KPROF_EVENT_ENTER ? call->site_loc : 0;
-	record->cpu = kind == KPROF_EVENT_ENTER ? call->cpu : smp_processor_id();
-	kprof_ring_commit(record, lap);
-}
-
-static noinline void locate_site(struct kprof_timing *timing, struct kprof_call *call,
-				 unsigned long site)
-{
-	call->site_loc = kprof_locate(&timing->profile->generated, site - 1);
-	call->site = call->site_loc < KPROF_LOC_GENERATED ? site : 0;
-}
-
-void kprof_timing_began_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
-			       struct kprof_call *call, unsigned long site, u64 ticks)
-{
-	call->allocated_before = shadow->allocated;
-	call->freed_before = shadow->freed;
-	if (!timing->timeline)
-		return;
-	if (unlikely(call->site != site))
-		locate_site(timing, call, site);
-	call->cpu = smp_processor_id();
-	call->began_ticks = ticks;
-	if (likely(!timing->min_ticks))
-		emit(timing, shadow, call, KPROF_EVENT_ENTER, ticks);
-}
-
-/* With min=, an entry has to wait until its call is known to be long enough. */
-static noinline bool emit_late_entry(struct kprof_timing *timing, struct kprof_shadow *shadow,
-				     struct kprof_call *call, u64 ticks)
-{
-	if (ticks - call->began_ticks < timing->min_ticks)
-		return false;
-	emit(timing, shadow, call, KPROF_EVENT_ENTER, call->began_ticks);
-	return true;
-}
-
-void kprof_timing_ended_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
-			       struct kprof_call *call, u64 ticks)
-{
-	atomic64_t *counters = call->node->counters;
-
-	if (timing->allocs) {
-		atomic64_add(shadow->allocated - call->allocated_before,
-			     &counters[KPROF_CALL_ALLOCATED]);
-		atomic64_add(shadow->freed - call->freed_before, &counters[KPROF_CALL_FREED]);
-	}
-	if (timing->timeline &&
-	    (likely(!timing->min_ticks) || emit_late_entry(timing, shadow, call, ticks)))
-		emit(timing, shadow, call, KPROF_EVENT_LEAVE, ticks);
+		kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost,
+				 kprof_timing_ticks(timing));
 }

@@ -21,6 +21,11 @@
 
 #define KPROF_CALL_DEPTH_MAX 1024
 
+/* No call has this key. */
+#define KPROF_NO_KEY 1
+/* Added to a probed function's address, to tell its frame from that of the same one instrumented. */
+#define KPROF_PROBED 1
+
 struct kprof_call {
 	unsigned long key; /* a function's address, or what stands for a scope's name */
 	struct kprof_call_node *node;
@@ -28,9 +33,12 @@ struct kprof_call {
 	struct kprof_call *outer, *deeper;
 	u64 began, in_children, slept_before;
 	u32 depth;
+	/* Calls inside it that got no frame and have not ended. Meanwhile its key is set aside. */
+	u32 skipped;
+	unsigned long own_key;
 
 	/* For allocs and the timeline. */
-	u32 site_loc;
+	u32 loc, site_loc;
 	unsigned long site;
 	u64 allocated_before, freed_before, began_ticks;
 	unsigned int cpu;
@@ -39,7 +47,8 @@ struct kprof_call {
 struct kprof_shadow {
 	struct task_struct *task; /* NULL for an interrupt context, and while it is spare */
 	struct kprof_call *top;
-	u32 blocked; /* 1 while it is busy, plus 2 for each open call that found no frame */
+	bool busy;
+	int overruns; /* of the graph tracer's stack, as last seen */
 	u32 task_id; /* for the timeline */
 	u64 stolen, slept, left_at, allocated, freed;
 	unsigned long stack_end;
@@ -64,6 +73,7 @@ struct kprof_timing {
 	struct kprof_timing_cpu __percpu *cpu;
 	struct list_head link; /* among those that scopes and instrumented functions call */
 	bool raw_clock, extras, timeline, allocs, calibrating;
+	bool plain_timeline; /* without allocs or min= */
 	struct kprof_hook_cost hook_cost, probe_cost;
 	u64 min_ticks;
 
@@ -102,10 +112,12 @@ struct kprof_shadow *kprof_shadow_find(struct kprof_timing *timing, bool create)
 bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *shadow);
 struct kprof_call *kprof_shadow_prepare(struct kprof_timing *timing, struct kprof_shadow *shadow,
 					unsigned long key, const char *module, const char *scope);
-bool kprof_timing_admits(struct kprof_timing *timing);
-void kprof_timing_refuse(struct kprof_timing *timing, struct kprof_shadow *shadow, bool probed);
+bool kprof_timing_admits(struct kprof_timing *timing, bool probed);
+void kprof_shadow_skip(struct kprof_shadow *shadow);
+bool kprof_shadow_unskip(struct kprof_shadow *shadow);
 void kprof_timing_note_stack(struct kprof_timed_function *function, unsigned long used);
-void kprof_timing_note_rare(struct kprof_timing *timing, struct kprof_call_node *node, u64 ticks);
+void kprof_timing_ended_rare(struct kprof_timing *timing, struct kprof_shadow *shadow, u64 ticks,
+			     u64 now);
 void kprof_timing_began_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
 			       struct kprof_call *call, unsigned long site, u64 ticks);
 void kprof_timing_ended_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
@@ -127,9 +139,9 @@ static __always_inline struct kprof_shadow *kprof_shadow_here(struct kprof_timin
 
 static __always_inline bool kprof_shadow_take(struct kprof_shadow *shadow)
 {
-	if (unlikely(shadow->blocked))
+	if (unlikely(shadow->busy))
 		return false;
-	shadow->blocked = 1;
+	shadow->busy = true;
 	barrier();
 	return true;
 }
@@ -137,7 +149,7 @@ static __always_inline bool kprof_shadow_take(struct kprof_shadow *shadow)
 static __always_inline void kprof_shadow_put(struct kprof_shadow *shadow)
 {
 	barrier();
-	shadow->blocked = 0;
+	shadow->busy = false;
 }
 
 static __always_inline bool kprof_root_is_stale(const struct kprof_shadow *shadow)
@@ -149,6 +161,33 @@ static __always_inline bool kprof_root_is_stale(const struct kprof_shadow *shado
 	       rcu_access_pointer(current->cgroups) != shadow->cgroups;
 }
 
+static __always_inline bool kprof_call_is_ready(const struct kprof_call *outer, unsigned long key)
+{
+	return outer->deeper->key == key && outer->deeper->under == outer->node;
+}
+
+static __always_inline bool kprof_stack_use_is_known(const struct kprof_call *call,
+						     unsigned long used)
+{
+	const struct kprof_timed_function *function = call->node->function;
+
+	return used >= (u32)atomic_read(&function->stack_min) &&
+	       used <= (u32)atomic_read(&function->stack_max);
+}
+
+/* Begins a call on a stack that the caller has taken. */
+static __always_inline void kprof_call_open(struct kprof_timing *timing,
+					    struct kprof_shadow *shadow, struct kprof_call *call,
+					    unsigned long site, u64 now)
+{
+	call->in_children = 0;
+	call->slept_before = shadow->slept;
+	call->began = now - shadow->stolen;
+	shadow->top = call;
+	if (unlikely(timing->extras))
+		kprof_timing_began_extras(timing, shadow, call, site, now);
+}
+
 /*
  * Returns the call's stack, or NULL if it is not timed. A @probed call that is not timed will not
  * be left either.
@@ -156,48 +195,33 @@ static __always_inline bool kprof_root_is_stale(const struct kprof_shadow *shado
 static __always_inline struct kprof_shadow *
 kprof_call_enter(struct kprof_timing *timing, const struct kprof_entry_point *entry, bool probed)
 {
-	struct kprof_timed_function *function;
-	struct kprof_call *outer, *call;
+	struct kprof_call *outer, *call = NULL;
 	struct kprof_shadow *shadow;
-	unsigned long used;
-	u64 ticks;
 
-	if (unlikely(READ_ONCE(timing->session->selective)) && !kprof_timing_admits(timing))
+	if (unlikely(READ_ONCE(timing->session->selective)) && !kprof_timing_admits(timing, probed))
 		return NULL;
 	shadow = kprof_shadow_here(timing, true);
-	if (!kprof_shadow_take(shadow))
-		goto refuse;
-	outer = shadow->top;
-	if (outer == &shadow->base && unlikely(kprof_root_is_stale(shadow)) &&
-	    !kprof_shadow_choose_root(timing, shadow))
-		goto put;
-	call = outer->deeper;
-	if (unlikely(call->key != entry->key || call->under != outer->node)) {
-		call = kprof_shadow_prepare(timing, shadow, entry->key, entry->module,
-					    entry->scope);
-		if (!call)
-			goto put;
+	if (!kprof_shadow_take(shadow)) {
+		kprof_count(timing->session, KPROF_STAT_MISSED);
+		return NULL;
 	}
-	function = call->node->function;
-	used = shadow->stack_end - entry->sp;
-	if (unlikely(used < atomic_read(&function->stack_min) ||
-		     used > atomic_read(&function->stack_max)))
-		kprof_timing_note_stack(function, used);
-	call->in_children = 0;
-	call->slept_before = shadow->slept;
-	shadow->top = call;
-	ticks = kprof_timing_ticks(timing);
-	call->began = ticks - shadow->stolen;
-	if (unlikely(timing->extras))
-		kprof_timing_began_extras(timing, shadow, call, entry->site, ticks);
+	outer = shadow->top;
+	if (outer != &shadow->base || likely(!kprof_root_is_stale(shadow)) ||
+	    kprof_shadow_choose_root(timing, shadow))
+		call = likely(kprof_call_is_ready(outer, entry->key)) ?
+			       outer->deeper :
+			       kprof_shadow_prepare(timing, shadow, entry->key, entry->module,
+						    entry->scope);
+	if (likely(call)) {
+		if (unlikely(!kprof_stack_use_is_known(call, shadow->stack_end - entry->sp)))
+			kprof_timing_note_stack(call->node->function,
+						shadow->stack_end - entry->sp);
+		kprof_call_open(timing, shadow, call, entry->site, kprof_timing_ticks(timing));
+	} else if (!probed) {
+		kprof_shadow_skip(shadow);
+	}
 	kprof_shadow_put(shadow);
-	return shadow;
-
-put:
-	kprof_shadow_put(shadow);
-refuse:
-	kprof_timing_refuse(timing, shadow, probed);
-	return NULL;
+	return call ? shadow : NULL;
 }
 
 /* @value is not 0. */
@@ -209,14 +233,14 @@ static __always_inline unsigned long kprof_top_bit(u64 value)
 /* Ends the innermost call of a stack that the caller has taken. */
 static __always_inline void kprof_call_close(struct kprof_timing *timing,
 					     struct kprof_shadow *shadow, struct kprof_call *call,
-					     const struct kprof_hook_cost *cost)
+					     const struct kprof_hook_cost *cost, u64 now)
 {
-	u64 now = kprof_timing_ticks(timing), scaled;
 	s64 ticks = max_t(s64, now - shadow->stolen - call->began - cost->inner, call->in_children);
 	struct kprof_call_node *node = call->node;
 	struct kprof_timed_function *function = node->function;
 	atomic64_t *counters = node->counters, *steps;
 	unsigned long octave;
+	u64 scaled;
 
 	shadow->stolen += cost->outer;
 	shadow->top = call->outer;
@@ -231,11 +255,12 @@ static __always_inline void kprof_call_close(struct kprof_timing *timing,
 	scaled = ticks + KPROF_STEPS;
 	octave = kprof_top_bit(scaled) - KPROF_STEP_BITS;
 	steps = READ_ONCE(function->octaves[octave]);
-	if (likely(steps && ticks <= atomic64_read(&counters[KPROF_CALL_MAX]) &&
-		   ticks >= atomic64_read(&function->min)))
-		atomic64_inc(&steps[(scaled >> octave) - KPROF_STEPS]);
-	else
-		kprof_timing_note_rare(timing, node, ticks);
+	if (unlikely(!steps || ticks > atomic64_read(&counters[KPROF_CALL_MAX]) ||
+		     ticks < atomic64_read(&function->min))) {
+		kprof_timing_ended_rare(timing, shadow, ticks, now);
+		return;
+	}
+	atomic64_inc(&steps[(scaled >> octave) - KPROF_STEPS]);
 	if (unlikely(timing->extras))
 		kprof_timing_ended_extras(timing, shadow, call, now);
 }

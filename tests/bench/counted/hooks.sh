@@ -8,9 +8,9 @@
 COUNT=40000
 
 offcputime_tool() {
-	offcputime -K >/dev/null &
-	until find "/proc/$!/fd" -lname '*bpf*link*' -o -lname '*bpf-raw-tracepoint*' | grep -q .; do
-		kill -0 $!
+	offcputime &
+	until [[ $(readlink "/proc/$!/fd"/*) == *bpf?link* ]]; do
+		[[ -e /proc/$!/fd/0 ]] || return
 		sleep 0.1
 	done
 	sleep 1

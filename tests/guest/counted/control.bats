@@ -47,9 +47,10 @@ replies() {
 		grep -qx 'options: event=cpu hz=250 stacks cpus=0,0' $K/status
 		ctl reset
 	done
-	ctl 'start event=CPU memory=1.5MB duration=0.5H'
+	ctl "start event=CPU memory=1.5MB duration=0.5H hz= 2.5k pid=1 $$"
 	read_profile
-	holds 'fact[memory_limit] == 3 << 19'
+	holds 'fact[memory_limit] == 3 << 19' 'fact[hz] == 2500'
+	grep -q " pid=1,$$ " $K/status
 }
 
 @test "a refused write changes nothing, and gives its cause in ctl and the log" {
@@ -63,6 +64,9 @@ replies() {
 	refused 'stop now' 'Invalid argument' "unexpected 'now'"
 	refused begin 'Invalid argument' "unknown command 'begin'"
 	refused hz=5 'Invalid argument' "unknown command 'hz='"
+	refused 'start comm= stacks' 'Invalid argument' 'needs a value'
+	refused 'view root= min=1' 'Invalid argument' 'view takes'
+	refused 'start event=read' 'Invalid argument' 'unknown event'
 	refused 'start hz' 'Invalid argument' 'needs a value'
 	refused 'start hz=1 hz=2' 'Invalid argument' twice
 	refused 'start comm="a' 'Invalid argument' quotation
@@ -187,9 +191,9 @@ replies() {
 
 @test "a stopped profiler has no timer and no hook" {
 	ctl "start stacks pid=$$"
-	grep -q '\[kprofiler\]\|fire' /proc/timer_list
+	grep -q kprof_timer_fire /proc/timer_list
 	ctl stop
-	run -1 grep '\[kprofiler\]\|fire' /proc/timer_list
+	run -1 grep kprof_timer_fire /proc/timer_list
 	work interrupts 0 20000
 	stopped=$(</sys/module/kpwork/parameters/elapsed_ns)
 	rmmod kprofiler
@@ -206,6 +210,18 @@ replies() {
 	read_profile
 	near "${weight[kpwork.deep_bottom]}" 50 1 2
 	[[ -d $K/instances/early && ${fact[unwinder]} != none ]]
+}
+
+@test "options reach ctl= even when the shell has taken its quotes off" {
+	options=$(sed -n '/^Options/,/^$/s/^  \([a-z][a-z]*\).*/\1/p' $K/help)
+	rmmod kprofiler
+	for option in $options; do
+		grep -qa "__param_str_$option" "$BUILD/kprofiler.ko"
+	done
+	run -1 insmod "$BUILD/kprofiler.ko" ctl="start pid=99999"
+	[[ $output == *'Invalid parameters'* ]]
+	insmod "$BUILD/kprofiler.ko" ctl="start stacks hz=250"
+	grep -qx 'options: event=cpu hz=250 stacks' $K/status
 }
 
 @test "/proc alone is enough" {

@@ -81,6 +81,11 @@ split_is_right() {
 	holds 'fact[blind] < 100'
 }
 
+@test "a hard timer's callback on an idle CPU counts" {
+	profile hz=4000 work hardtimer 1000 30
+	share "${weight[kpwork.timer_burst]}" 30 4000
+}
+
 @test "long stretches with interrupts off are [blind], and the total matches the time" {
 	profile '' work irqoff 2000 20000
 	near "${weight['[blind]']}" 950 2

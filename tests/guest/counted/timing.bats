@@ -61,6 +61,35 @@ check_recursion() {
 	grep -q "^# ${fact[missed]} were missed" $K/showtimes
 }
 
+@test "in a large selection, deep calls are counted or shown as missed" {
+	load_timed plain
+	time_calls 'functions=t_recurse,nf_*,ip6_*,xfrm_* memory=64M' timed recurse 0 200
+	holds "${t[calls t_recurse]} + fact[missed] == 200" 'fact[timed_functions] > 256'
+}
+
+@test "a function that is instrumented and also named counts once" {
+	load_timed functions
+	time_calls functions=t_recurse timed recurse 0 5
+	holds "${t[calls t_recurse]} == 5" 'fact[unbalanced] + fact[missed] == 0'
+	near "${t[total_ns t_recurse]}" $((500 * US)) 2
+}
+
+@test "probe pools stay within memory=" {
+	used() { awk '$1 == "VmallocUsed:" { print $2 }' /proc/meminfo; }
+	before=$(used)
+	ctl 'start event=calls functions=tcp_s* memory=4M'
+	read_profile
+	holds "$(used) - $before <= 4096" "$(used) - $before <= fact[memory_bytes] / 1024 + 512"
+}
+
+# bats test_tags=x86
+@test "a system call is found by its usual name, and a tail call has no false site" {
+	time_calls 'functions=__x64_sys_sync,__x64_sys_write,ksys_write timeline' eval 'sync; work deep 1 1'
+	holds "${t[calls vmlinux.__do_sys_sync]} == 1"
+	events $K/timeline | awk '$2 == "enter" && $5 == "ksys_write" { seen++; bad += $6 !~ /^(-|.*sys_?(write|call).*)$/ }
+		END { exit !seen || bad }'
+}
+
 @test "percentiles are within 10%, and extremes exact" {
 	load_timed plain
 	time_calls functions=t_spread timed spread 0 200
@@ -178,7 +207,7 @@ check_allocs() {
 }
 
 @test "hundreds of core functions are timed at once, and filters apply" {
-	time_calls 'functions=shmem_*,vfs_*,tcp_v4_*,pipe_*,sock_* comm=workload' eval 'workload mixed 50; cat /proc/stat >/dev/null'
+	time_calls 'functions=shmem_*,vfs_*,tcp_v4_*,pipe_*,sock_* comm=workload memory=32M' eval 'workload mixed 50; cat /proc/stat >/dev/null'
 	holds 'fact[timed_functions] > 256' "${t[calls vmlinux.vfs_unlink]} == 50" 'fact[filtered] > 0' \
 		"$(stacks '^cat;') == 0" "$(stacks '^workload;vfs_write;shmem_file_write_iter') > 0"
 }
@@ -219,9 +248,9 @@ check_allocs() {
 @test "unbalanced scopes are counted, however many" {
 	load_timed scopes
 	time_calls '' eval '(timed unbalanced 0 5000); work sleep 20; timed scopes 0 1'
-	holds 'fact[unbalanced] == 3' "${t[calls outer]} == 1" "${t[calls endless]} + fact[missed] == 5000" \
+	holds 'fact[unbalanced] == 4' "${t[calls outer]} == 1" "${t[calls endless]} + fact[missed] == 5000" \
 		"$(stacks '^bash;request') > 0"
-	grep -q '^# 3 scopes were unbalanced' $K/showtimes
+	grep -q '^# 4 scopes were unbalanced' $K/showtimes
 }
 
 @test "without its build flag, a module neither needs the profiler nor has scopes" {
@@ -245,6 +274,8 @@ check_allocs() {
 	near "$(K=$K/instances/always rows t_ungated)" 400 1 4
 	time_calls 'gated functions=t_*gated' timed gated 0
 	holds "${t[calls t_gated]} == 1" 'fact[samples] == 1'
+	time_calls gated timed paused_scope 0
+	near "${t[total_ns outer]}" $((1000 * US)) 2
 }
 
 @test "the example shows where its load time goes" {

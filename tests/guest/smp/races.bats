@@ -126,6 +126,15 @@ all_samples() {
 	finish_background
 }
 
+@test "a load that fails leaves no open file behind" {
+	rmmod kprofiler
+	in_background eval '(exec 2>&-; exec 3</sys/kernel/debug/kprof/help 4<$K/status && sleep 0.1) || true'
+	for _ in 1 2; do
+		run -1 insmod "$BUILD/kprofiler.ko" 'ctl="start stacks; start pid=99999"'
+	done
+	finish_background
+}
+
 @test "an open debugfs file keeps the module until it is closed" {
 	exec {report}</sys/kernel/debug/kprof/showprocs
 	run ! rmmod kprofiler

@@ -184,6 +184,7 @@ static const struct work works[] = {
 	{ "empty_scopes", run_empty_scopes },
 	{ "no_scopes", run_no_scopes },
 	{ "gated", run_gated },
+	{ "paused_scope", run_paused_scope },
 };
 
 #include "runner.h"

@@ -68,7 +68,7 @@ untimed void run_odd_scopes(ktime_t end, unsigned int unused)
 	kprof_end_last();
 }
 
-/* Three mistakes, and then so many scopes that never end. */
+/* Four mistakes, and then so many scopes that never end. */
 untimed void run_unbalanced(ktime_t end, unsigned int count)
 {
 	kprof_end("never begun");
@@ -76,6 +76,7 @@ untimed void run_unbalanced(ktime_t end, unsigned int count)
 	kprof_begin("outer");
 	kprof_begin("inner");
 	kprof_end("outer");
+	kprof_end(NULL);
 	while (count--)
 		kprof_begin("endless");
 }
@@ -93,6 +94,19 @@ untimed void run_no_scopes(ktime_t end, unsigned int count)
 {
 	while (count--)
 		barrier();
+}
+
+/* The scope "outer" lasts 1000 us, whether or not the one inside it is counted. */
+untimed void run_paused_scope(ktime_t end, unsigned int unused)
+{
+	kprof_resume();
+	kprof_begin("outer");
+	kprof_pause();
+	kprof_beginf("paused %d", 1);
+	kprof_end_last();
+	kprof_resume();
+	spin_exactly_us(1000);
+	kprof_end("outer");
 }
 
 static known void t_ungated(void)

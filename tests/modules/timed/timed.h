@@ -12,6 +12,7 @@ void run_odd_scopes(ktime_t end, unsigned int unused);
 void run_unbalanced(ktime_t end, unsigned int count);
 void run_empty_scopes(ktime_t end, unsigned int count);
 void run_no_scopes(ktime_t end, unsigned int count);
+void run_paused_scope(ktime_t end, unsigned int unused);
 void run_gated(ktime_t end, unsigned int caller_only);
 void other_twin(void);
 
