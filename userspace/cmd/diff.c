@@ -10,9 +10,10 @@ static const char help[] =
 	"       kprof diff [OPTION...] OLD... --vs NEW...\n\n"
 	"Shows what changed, and whether it is more than noise. With several runs a side, the\n"
 	"spread between them counts as noise too.\n\n"
-	"      --by WHAT          function, module, task, pid, tid, cpu, context or cgroup\n"
+	"      --by WHAT          function, module, task, pid, tid, cpu, context, cgroup, kind or waker\n"
 	"      --total            count a function's callees too\n"
-	"      --judge share|time what verdicts are about; time suits runs that do the same work\n"
+	"      --judge share|time what verdicts are about; time suits runs that do the same work,\n"
+	"                         and for allocations is also spelt bytes\n"
 	"      --confidence PERCENT  that no verdict at all is false; 99 by default\n"
 	"      --fail-on-regression[=POINTS]\n"
 	"                         exit with 1 if anything grew, by at least this much of the total\n"
@@ -62,7 +63,7 @@ struct request {
 
 static void parse_option(struct request *request, int option)
 {
-	static const char *const judges[] = { "share", "time" };
+	static const char *const judges[] = { "share", "time", "bytes" };
 
 	switch (option) {
 	case OPTION_FILE:

@@ -8,6 +8,7 @@
 #include "live/child.h"
 #include "live/system.h"
 #include "output/destination.h"
+#include "profile/event.h"
 #include "profile/listing.h"
 
 #define SUMMARY_ROWS 10
@@ -28,6 +29,7 @@ static const char help[] =
 	"\nExamples:\n"
 	"  sudo kprof record -o fast.html -- ./my-benchmark\n"
 	"  sudo kprof record -d 10s\n"
+	"  sudo kprof record -e wall -o load.html -- modprobe mydrv\n"
 	"  sudo kprof record -p \"$(pidof nginx)\" -o %c-%t.kprof\n";
 
 #define OPTION_FORMAT SAMPLING_OWN
@@ -193,7 +195,7 @@ static void summarise(const struct profile *profile)
 		print_text(stderr, profile, listing);
 	} else {
 		print_heading(stderr, profile);
-		warnx("nothing that was sampled ran long enough; record for longer, raise -F, or try -a");
+		warnx("%s", event_of(profile)->if_empty);
 	}
 	listing_free(listing);
 }

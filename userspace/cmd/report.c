@@ -12,7 +12,8 @@ static const char help[] =
 	"Usage: kprof report [OPTION...] [FILE...]\n\n"
 	"Shows where the weight of the recordings fell. The default FILE is " DEFAULT_RECORDING
 	".\n\n"
-	"      --by WHAT          function, module, line, task, pid, tid, cpu, context or cgroup\n"
+	"      --by WHAT          function, module, line, task, pid, tid, cpu, context, cgroup;\n"
+	"                         kind, of wait, lock or allocation; or waker, of a wait\n"
 	"      --tree             the call tree, from the roots down\n"
 	"      --callers FUNCTION who calls it, and who calls them\n"
 	"      --sort self|total  the order of a table, and what --threshold applies to\n"

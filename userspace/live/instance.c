@@ -8,6 +8,7 @@
 
 #include "live/instance.h"
 #include "live/module.h"
+#include "live/wall.h"
 
 #define REPLY_MAX 1024
 
@@ -16,6 +17,7 @@ struct instance {
 	char *directory;
 	int owner; /* the top ctl; the instance lasts as long as it is open */
 	int ctl;
+	struct instance *next; /* with the event wall, that of the next state */
 };
 
 static int open_top_ctl(struct instance *instance)
@@ -142,6 +144,7 @@ void instance_free(struct instance *instance)
 {
 	if (!instance)
 		return;
+	instance_free(instance->next);
 	if (instance->ctl >= 0)
 		close(instance->ctl);
 	if (instance->owner >= 0)
@@ -150,7 +153,7 @@ void instance_free(struct instance *instance)
 	free(instance);
 }
 
-int instance_start(struct instance *instance, const struct settings *settings)
+static int start_one(struct instance *instance, const struct settings *settings)
 {
 	char *command = settings_command(settings);
 	int error = run_command(instance, command);
@@ -159,9 +162,46 @@ int instance_start(struct instance *instance, const struct settings *settings)
 	return error;
 }
 
+static int start_wall(struct instance *first, const struct settings *settings)
+{
+	struct instance *instance = first;
+	int error = 0;
+
+	/* All are made first, so that the starts follow each other closely. */
+	for (int state = WALL_RUNNING + 1; state < WALL_STATES; state++) {
+		instance->next = instance_new();
+		instance = instance->next;
+		if (!instance)
+			return -ENOSPC;
+	}
+	instance = first;
+	for (int state = WALL_RUNNING; instance && !error; state++, instance = instance->next) {
+		struct settings part = settings_for_state(settings, state);
+
+		error = start_one(instance, &part);
+		settings_free(&part);
+	}
+	return error;
+}
+
+int instance_start(struct instance *instance, const struct settings *settings)
+{
+	return settings_ask_for_wall(settings) ? start_wall(instance, settings) :
+						 start_one(instance, settings);
+}
+
+static int run_in_all(struct instance *instance, const char *command)
+{
+	int error = 0;
+
+	for (; instance && !error; instance = instance->next)
+		error = run_command(instance, command);
+	return error;
+}
+
 int instance_stop(struct instance *instance)
 {
-	return run_command(instance, "stop");
+	return run_in_all(instance, "stop");
 }
 
 static void take_fact(struct profile *facts, char *line)
@@ -192,10 +232,12 @@ struct profile *instance_status(struct instance *instance)
 		take_fact(facts, line);
 	free(line);
 	fclose(file);
+	if (instance->next)
+		profile_set_text(facts, "event", WALL_EVENT);
 	return facts;
 }
 
-static struct profile *read_recording(struct instance *instance, const char *name)
+static struct profile *read_one(struct instance *instance, const char *name)
 {
 	int fd = open_file(instance, name, O_RDONLY);
 	struct profile *profile;
@@ -207,6 +249,24 @@ static struct profile *read_recording(struct instance *instance, const char *nam
 	return profile;
 }
 
+static struct profile *read_recording(struct instance *instance, const char *name)
+{
+	struct profile *parts[WALL_STATES] = {}, *wall;
+	int state = WALL_RUNNING;
+
+	if (!instance->next)
+		return read_one(instance, name);
+	for (; instance; instance = instance->next, state++) {
+		parts[state] = read_one(instance, name);
+		if (!parts[state])
+			break;
+	}
+	wall = instance ? NULL : wall_join(parts);
+	while (state--)
+		profile_free(parts[state]);
+	return wall;
+}
+
 struct profile *instance_snapshot(struct instance *instance)
 {
 	return read_recording(instance, "snapshot");
@@ -214,5 +274,5 @@ struct profile *instance_snapshot(struct instance *instance)
 
 struct profile *instance_rotate(struct instance *instance)
 {
-	return run_command(instance, "rotate") ? NULL : read_recording(instance, "previous");
+	return run_in_all(instance, "rotate") ? NULL : read_recording(instance, "previous");
 }

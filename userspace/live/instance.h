@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A profile of this process's own in the module. The kernel removes it however the process ends.
+ * With the event wall it is three of the module's, which are controlled and read as one.
  * Several can be open at once. What fails here has told the user why, and returns NULL or less than 0.
  */
 #ifndef KPROF_INSTANCE_H

@@ -35,7 +35,7 @@ void print_csv(FILE *out, const struct profile *profile, const struct listing *l
 {
 	fprintf(out, "%s,unit,self,self_percent,self_low,self_high,", listing->kind);
 	fprintf(out, "total,total_percent,total_low,total_high,%s\r\n",
-		listing->is_tree ? "depth" : "count");
+		listing->is_tree ? "depth" : "count,max");
 	for (const struct entry *entry = listing->at + 1; entry < listing->at + listing->end;
 	     entry++) {
 		print_name(out, entry->name);
@@ -43,7 +43,9 @@ void print_csv(FILE *out, const struct profile *profile, const struct listing *l
 		print_name(out, profile_unit(profile));
 		print_weight(out, &entry->self, listing);
 		print_weight(out, &entry->total, listing);
-		fprintf(out, ",%" PRIu64 "\r\n",
-			listing->is_tree ? entry->depth : entry->self.count);
+		if (listing->is_tree)
+			fprintf(out, ",%" PRIu32 "\r\n", entry->depth);
+		else
+			fprintf(out, ",%" PRIu64 ",%" PRIu64 "\r\n", entry->self.count, entry->max);
 	}
 }

@@ -4,6 +4,13 @@
 
 #include "output/flame.h"
 
+const struct flame_colour flame_state_colours[WALL_STATES] = {
+	[WALL_NONE] = { 220, 10 },
+	[WALL_RUNNING] = { 28, 84 },
+	[WALL_RUNNABLE] = { 125, 44 },
+	[WALL_BLOCKED] = { 208, 80 },
+};
+
 /* A stack, on its way to becoming part of a node. */
 struct member {
 	uint32_t name, side, stack;
@@ -85,13 +92,15 @@ static uint32_t add_name(struct flame *flame, const struct profile *profile, uin
 	char *qualified = profile_symbol_name(profile, symbol);
 
 	name.text = strings_add(&flame->texts, qualified + (*module ? strlen(module) + 1 : 0));
+	name.state = wall_state_of(qualified);
 	free(qualified);
 	return table_intern(&flame->names.table, &name);
 }
 
 static uint32_t add_heading(struct flame *flame, uint32_t module, uint32_t text)
 {
-	return table_intern(&flame->names.table, &(struct flame_name){ module, text, true });
+	return table_intern(&flame->names.table,
+			    &(struct flame_name){ module, text, true, WALL_NONE });
 }
 
 static struct link *link_stacks(struct flame *flame, const struct profile *profile)
@@ -210,6 +219,7 @@ struct flame *flame_new(const struct profile *old, const struct profile *new)
 
 	/* Beside a flat profile, only the functions in which the weight fell can be compared. */
 	flame->has_stacks = true;
+	flame->has_states = !strcmp(profile_event(old), WALL_EVENT);
 	for (uint32_t side = 0; side < flame->side_count; side++) {
 		const struct profile *profile = flame->sides[side].profile;
 

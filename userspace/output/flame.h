@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "profile/profile.h"
+#include "profile/wall.h"
 
 int output_html(FILE *out, const struct profile *profile);
 int output_html_diff(FILE *out, const struct profile *old, const struct profile *new);
@@ -19,12 +19,15 @@ struct flame_name {
 	uint32_t module; /* 0 for a marker and for the root */
 	uint32_t text;
 	uint32_t is_heading;
+	uint32_t state; /* enum wall_state, if it is the root of one */
 };
 
 struct flame_colour {
 	int hue; /* in degrees */
 	int saturation; /* in percent */
 };
+
+extern const struct flame_colour flame_state_colours[WALL_STATES];
 
 struct flame_module {
 	uint32_t text;
@@ -48,7 +51,7 @@ struct flame_side {
 struct flame {
 	struct flame_side sides[FLAME_SIDES_MAX];
 	uint32_t side_count;
-	bool has_stacks;
+	bool has_stacks, has_states;
 	char *title;
 	struct strings texts;
 

@@ -13,7 +13,7 @@
 
 /* What rows can be selected by. Many rows share one. */
 struct origin {
-	uint32_t task, cpu, context;
+	uint32_t task, cpu, context, waker;
 };
 
 struct origins {
@@ -67,12 +67,17 @@ static char *name_cgroup(const struct profile *profile, const struct origin *ori
 	return cgroup ? escape(profile_string(profile, cgroup), "") : xstrdup("[none]");
 }
 
+static char *name_waker(const struct profile *profile, const struct origin *origin)
+{
+	return origin->waker ? profile_waker_name(profile, origin->waker) : xstrdup("[none]");
+}
+
 static const struct {
 	const char *title;
 	char *(*name)(const struct profile *profile, const struct origin *origin);
 } labels[] = {
 	{ "Task", name_task },	     { "Thread", name_thread }, { "CPU", name_cpu },
-	{ "Context", name_context }, { "Cgroup", name_cgroup },
+	{ "Context", name_context }, { "Cgroup", name_cgroup }, { "Waker", name_waker },
 };
 
 /*
@@ -117,7 +122,7 @@ static void put_rows(FILE *out, const struct flame *flame, uint32_t side, struct
 	begin_table(out, "rows", side, profile->rows.end - 1);
 	for (uint32_t i = 1; i < profile->rows.end; i++) {
 		const struct row *row = &profile->rows.at[i];
-		struct origin origin = { row->task, row->cpu, row->context };
+		struct origin origin = { row->task, row->cpu, row->context, row->waker };
 
 		put_number(out, flame->sides[side].node_of_stack[row->stack]);
 		put_number(out, row->weight);
@@ -184,25 +189,34 @@ static void describe_side(json_object *side, const struct profile *profile)
 	add(side, "nsPerWeight", json_object_new_double(profile_ns_per_weight(profile)));
 }
 
+static void add_colour(json_object *array, const char *name, struct flame_colour colour)
+{
+	json_object *object = append_object(array);
+
+	add(object, "name", json_object_new_string(name));
+	add(object, "hue", json_object_new_int(colour.hue));
+	add(object, "saturation", json_object_new_int(colour.saturation));
+}
+
 static void describe_names(json_object *data, const struct flame *flame)
 {
 	json_object *modules = add(data, "modules", json_object_new_array());
+	json_object *states = add(data, "states", json_object_new_array());
 	json_object *functions = add(data, "functions", json_object_new_array());
 
-	for (uint32_t i = 0; i < flame->modules.end; i++) {
-		const struct flame_module *module = &flame->modules.at[i];
-		json_object *object = append_object(modules);
-
-		add(object, "name", json_object_new_string(flame->texts.at[module->text]));
-		add(object, "hue", json_object_new_int(module->colour.hue));
-		add(object, "saturation", json_object_new_int(module->colour.saturation));
-	}
+	for (uint32_t i = 0; i < flame->modules.end; i++)
+		add_colour(modules, flame->texts.at[flame->modules.at[i].text],
+			   flame->modules.at[i].colour);
+	for (int state = 0; flame->has_states && state < WALL_STATES; state++)
+		add_colour(states, wall_parts[state].marker ?: "", flame_state_colours[state]);
 	for (uint32_t i = 1; i < flame->names.end; i++) {
 		const struct flame_name *name = &flame->names.at[i];
 		json_object *object = append_object(functions);
 
 		add(object, "name", json_object_new_string(flame->texts.at[name->text]));
 		add(object, "module", json_object_new_int(name->module));
+		if (name->state)
+			add(object, "state", json_object_new_int(name->state));
 		if (name->is_heading)
 			add(object, "isHeading", json_object_new_boolean(true));
 	}

@@ -10,6 +10,7 @@
 
 #include "output/output.h"
 #include "output/pprof.pb-c.h"
+#include "profile/event.h"
 
 #define GZIP_MEMORY_LEVEL 8
 #define BATCH_SIZE (256 << 10)
@@ -125,14 +126,16 @@ enum label {
 	LABEL_CGROUP,
 	LABEL_CPU,
 	LABEL_CONTEXT,
+	LABEL_WAKER,
 	LABELS
 };
 
 /* These are the first strings, so that a key's index is its label plus 1. */
-static const char *const label_keys[LABELS] = { "comm", "pid", "tid", "cgroup", "cpu", "context" };
+static const char *const label_keys[LABELS] = { "comm", "pid",	   "tid",  "cgroup",
+						"cpu",	"context", "waker" };
 
 struct labels {
-	uint32_t task, cpu, context;
+	uint32_t task, cpu, context, waker;
 	uint32_t texts[LABELS];
 };
 
@@ -151,6 +154,9 @@ static void spell_labels(struct writer *writer, struct labels *labels)
 	labels->texts[LABEL_TID] = add_number(writer, task->tid, task->tid);
 	labels->texts[LABEL_CGROUP] = add_name(writer, task->cgroup);
 	labels->texts[LABEL_CPU] = add_number(writer, labels->cpu, labels->cpu - 1);
+	if (labels->waker)
+		labels->texts[LABEL_WAKER] = strings_take(
+			&writer->strings, profile_waker_name(writer->profile, labels->waker));
 	if (labels->context)
 		labels->texts[LABEL_CONTEXT] = strings_add(&writer->strings,
 							   context_name(labels->context));
@@ -194,7 +200,7 @@ static void put_samples(struct writer *writer)
 	TABLE_INIT(&spelled, offsetof(struct labels, texts));
 	for (uint32_t i = 1; i < writer->profile->rows.end && !ferror(writer->out); i++) {
 		const struct row *row = &writer->profile->rows.at[i];
-		struct labels labels = { row->task, row->cpu, row->context, {} };
+		struct labels labels = { row->task, row->cpu, row->context, row->waker, {} };
 		uint32_t known = spelled.end, place = table_intern(&spelled.table, &labels);
 
 		if (place == known)
@@ -216,17 +222,20 @@ static void put_facts(struct writer *writer)
 	Pprof__Quantity count = PPROF__QUANTITY__INIT, weight = PPROF__QUANTITY__INIT;
 	Pprof__Quantity *quantities[] = { &count, &weight };
 	const struct profile *profile = writer->profile;
+	const struct event *event = event_of(profile);
 	Pprof__Profile facts = PPROF__PROFILE__INIT;
 	struct strings notes;
 
-	count.name = strings_add(&writer->strings, "samples");
+	count.name = strings_add(&writer->strings, event->max_title ? event->counted : "samples");
 	count.unit = strings_add(&writer->strings, "count");
 	weight.name = strings_add(&writer->strings, profile_event(profile));
 	weight.unit = strings_add(&writer->strings, pprof_unit(profile));
 	facts.quantities = quantities;
 	facts.n_quantities = ARRAY_SIZE(quantities);
 	facts.period_quantity = &weight;
-	facts.period = llround(writer->ns_per_sample) ?: 1;
+	facts.period = llround(writer->ns_per_sample)			  ?:
+			       (int64_t)profile_number(profile, "period") ?:
+									    1;
 	facts.begin_ns = profile_number(profile, "begin_ns");
 	facts.duration_ns = profile_number(profile, "elapsed_ns");
 	put(writer, &facts);

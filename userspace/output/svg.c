@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "output/flame.h"
+#include "output/output.h"
 
 /* In pixels. */
 #define MARGIN 10
@@ -170,17 +171,31 @@ static void put_change_fill(FILE *out, double change)
 	put_fill(out, change > 0 ? 6 : 214, 0.9 * strength, 0.9 - 0.22 * strength);
 }
 
+static char *spell_weight(const struct profile *profile, uint64_t weight)
+{
+	const char *unit = profile_unit(profile);
+	struct amount amount = format_amount(weight, unit);
+
+	return strchr(amount.text, ' ') ? xstrdup(amount.text) :
+					  xasprintf("%s %s", amount.text, unit);
+}
+
 static void put_weights(const struct picture *picture, const struct box *box)
 {
-	for (uint32_t side = 0; side < picture->flame->side_count; side++)
-		fprintf(picture->out, "%s%" PRIu64 " %s, %.1f%%", side ? " to " : "",
-			box->weights[side], profile_unit(picture->flame->sides[side].profile),
+	for (uint32_t side = 0; side < picture->flame->side_count; side++) {
+		char *weight = spell_weight(picture->flame->sides[side].profile,
+					    box->weights[side]);
+
+		fprintf(picture->out, "%s%s, %.1f%%", side ? " to " : "", weight,
 			100 * share_of(picture, box, side));
+		free(weight);
+	}
 	if (is_diff(picture))
 		fprintf(picture->out, "; %+.1f points", 100 * change_of(picture, box));
 }
 
-static void put_box(const struct picture *picture, const struct box *box, double x)
+static void put_box(const struct picture *picture, const struct box *box, double x,
+		    enum wall_state state)
 {
 	const struct flame *flame = picture->flame;
 	const struct flame_name *name = &flame->names.at[box->name];
@@ -189,6 +204,7 @@ static void put_box(const struct picture *picture, const struct box *box, double
 	double room = (box->width - 2 * LABEL_MARGIN) / CHARACTER_WIDTH;
 	FILE *out = picture->out;
 
+	state = state ?: name->state;
 	fputs("<g><title>", out);
 	if (name->module && !name->is_heading) {
 		put_text(out, flame->texts.at[module->text], SIZE_MAX);
@@ -202,7 +218,9 @@ static void put_box(const struct picture *picture, const struct box *box, double
 	if (is_diff(picture))
 		put_change_fill(out, change_of(picture, box));
 	else
-		put_module_fill(out, module->colour, fmod(box->name * 0.618, 1));
+		put_module_fill(out,
+				flame->has_states ? flame_state_colours[state] : module->colour,
+				fmod(box->name * 0.618, 1));
 	fputs("/>", out);
 	if (room >= 3) {
 		fprintf(out, "<text x=\"%.2f\" y=\"%" PRIu32 "\">", x + LABEL_MARGIN, y + BASELINE);
@@ -212,7 +230,7 @@ static void put_box(const struct picture *picture, const struct box *box, double
 	fputs("</g>\n", out);
 
 	for (uint32_t i = box->first_child; i; i = picture->boxes.at[i].next_sibling) {
-		put_box(picture, &picture->boxes.at[i], x);
+		put_box(picture, &picture->boxes.at[i], x, state);
 		x += picture->boxes.at[i].width;
 	}
 }
@@ -265,15 +283,26 @@ static void put_module_legend(const struct picture *picture)
 	}
 }
 
+static void put_state_legend(const struct picture *picture)
+{
+	double x = MARGIN;
+
+	for (int state = WALL_RUNNING; state < WALL_STATES; state++) {
+		x = begin_key(picture, x, wall_parts[state].marker);
+		put_module_fill(picture->out, flame_state_colours[state], 0.5);
+		fputs("/>\n", picture->out);
+	}
+}
+
 static void describe_side(struct strings *lines, const char *prefix, const struct profile *profile)
 {
 	char *host = escape(profile_text(profile, "host"), "");
 	char *release = escape(profile_text(profile, "release"), "");
+	char *weight = spell_weight(profile, profile->weight);
 	struct strings notes;
 
 	strings_take(lines,
-		     xasprintf("%s%" PRIu64 " %s in %.1f s%s%s%s%s", prefix, profile->weight,
-			       profile_unit(profile),
+		     xasprintf("%s%s in %.1f s%s%s%s%s", prefix, weight,
 			       (double)profile_number(profile, "elapsed_ns") / NSEC_PER_SEC,
 			       *host ? " on " : "", host, *release ? ", Linux " : "", release));
 	strings_init(&notes);
@@ -283,6 +312,7 @@ static void describe_side(struct strings *lines, const char *prefix, const struc
 	strings_free(&notes);
 	free(host);
 	free(release);
+	free(weight);
 }
 
 static void put_picture(struct picture *picture, const struct strings *lines)
@@ -309,12 +339,14 @@ static void put_picture(struct picture *picture, const struct strings *lines)
 		put_line(picture, "note", lines->at[i]);
 	picture->y += ROW_HEIGHT / 2;
 	if (picture->rows)
-		put_box(picture, &picture->boxes.at[picture->boxes.end - 1], MARGIN);
+		put_box(picture, &picture->boxes.at[picture->boxes.end - 1], MARGIN, WALL_NONE);
 	picture->y += picture->rows * ROW_HEIGHT + ROW_HEIGHT / 2;
 	if (!picture->rows)
 		put_line(picture, "note", "No samples to show.");
 	else if (is_diff(picture))
 		put_change_legend(picture);
+	else if (picture->flame->has_states)
+		put_state_legend(picture);
 	else
 		put_module_legend(picture);
 	fputs("</svg>\n", picture->out);

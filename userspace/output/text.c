@@ -6,6 +6,7 @@
 
 #include "output/output.h"
 #include "profile/compare.h"
+#include "profile/event.h"
 
 /* Deeper levels of a tree are numbered, not indented further. */
 #define INDENT_MAX 64
@@ -18,6 +19,7 @@ struct amount format_amount(double weight, const char *unit)
 	} scales[] = {
 		{ "ns", "s", 1e9 },	    { "ns", "ms", 1e6 },	{ "ns", "us", 1e3 },
 		{ "bytes", "GiB", 0x1p30 }, { "bytes", "MiB", 0x1p20 }, { "bytes", "KiB", 0x1p10 },
+		{ "ns", "ns", 1 },	    { "bytes", "B", 1 },
 	};
 	struct amount amount;
 
@@ -26,7 +28,8 @@ struct amount format_amount(double weight, const char *unit)
 
 		if (!strcmp(unit, scale->unit) && scaled >= 1) {
 			snprintf(amount.text, sizeof(amount.text), "%.*f %s",
-				 1 + (scaled < 100) + (scaled < 10), scaled, scale->name);
+				 scale->size > 1 ? 1 + (scaled < 100) + (scaled < 10) : 0, scaled,
+				 scale->name);
 			return amount;
 		}
 	}
@@ -62,9 +65,11 @@ void print_heading(FILE *out, const struct profile *profile)
 	fprintf(out, "%" PRIu64 " %s", profile->weight, profile_unit(profile));
 	if (ns)
 		fprintf(out, " (%s)", format_amount(ns, "ns").text);
+	else if (profile->weight && !strcmp(profile_unit(profile), "bytes"))
+		fprintf(out, " (%s)", format_amount(profile->weight, "bytes").text);
 	fprintf(out, " of %s", profile_event(profile));
 	if (profile->count != profile->weight)
-		fprintf(out, " from %" PRIu64 " observations", profile->count);
+		fprintf(out, " from %" PRIu64 " %s", profile->count, event_of(profile)->counted);
 	if (hz)
 		fprintf(out, " at %" PRIu64 " Hz", hz);
 	if (achieved && achieved < 0.95 * hz)
@@ -108,10 +113,13 @@ static void print_weight(FILE *out, struct column *last, const struct tally *tal
 void print_text(FILE *out, const struct profile *profile, const struct listing *listing)
 {
 	const char *unit = profile_unit(profile);
+	const char *max_title = listing->is_tree ? NULL : event_of(profile)->max_title;
 	struct column self = {}, total = {};
 
 	print_heading(out, profile);
 	fprintf(out, "%10s %6s %11s  ", "self", "share", "95% range");
+	if (max_title)
+		fprintf(out, "%8s %9s  ", "count", max_title);
 	if (listing->has_total)
 		fprintf(out, "%10s %6s %11s  ", "total", "share", "95% range");
 	fprintf(out, "%s\n", listing->kind);
@@ -119,6 +127,9 @@ void print_text(FILE *out, const struct profile *profile, const struct listing *
 	for (const struct entry *entry = listing->at + 1; entry < listing->at + listing->end;
 	     entry++) {
 		print_weight(out, &self, &entry->self, listing, unit);
+		if (max_title)
+			fprintf(out, "%8" PRIu64 " %9s  ", entry->self.count,
+				entry->max ? format_amount(entry->max, unit).text : "-");
 		if (listing->has_total)
 			print_weight(out, &total, &entry->total, listing, unit);
 		if (entry->depth <= INDENT_MAX)
@@ -182,6 +193,8 @@ void print_comparison_text(FILE *out, const struct comparison *comparison, size_
 		comparison->real, count, rules->by_total ? "total" : "self",
 		rules->by_amount ? amount : "share", 100 * (1 - rules->alpha));
 	if (comparison->run_counts[SIDE_OLD] + comparison->run_counts[SIDE_NEW] == SIDES)
-		fputs("That is sampling noise only; give several runs a side to count their spread.\n",
+		fputs(comparison->resolution ?
+			      "That takes each wait or allocation as chance; give three runs a side to measure their spread.\n" :
+			      "That is sampling noise only; give several runs a side to count their spread.\n",
 		      out);
 }

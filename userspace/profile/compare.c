@@ -5,7 +5,11 @@
 #include <string.h>
 
 #include "profile/compare.h"
+#include "profile/event.h"
 #include "profile/merge.h"
+
+/* With three runs a side, their spread is known well enough to be the only measure of noise. */
+#define DEGREES_TO_STAND_ALONE 4
 
 const char *const side_names[SIDES] = { "old", "new" };
 
@@ -19,6 +23,7 @@ struct run {
 	enum side side;
 	double grain; /* the weight of one hit, that is of one independent observation */
 	double exposure; /* hits are expected in proportion to this */
+	double squares; /* of all its observations */
 };
 
 /* What one run saw of one entry. */
@@ -31,6 +36,7 @@ struct observation {
 struct evidence {
 	double hits[SIDES], squares[SIDES]; /* the latter: hits * hits / exposure, over the runs */
 	double lumpiness; /* its own observations' weight, in hits; times all its hits */
+	double grain; /* the hits that vary as one observation does; 1 unless those are uneven */
 };
 
 struct comparison *comparison_new(const struct comparison_rules *rules)
@@ -131,7 +137,13 @@ int comparison_add_run(struct comparison *comparison, enum side side, const stru
 	add_notes(comparison, profile, file);
 	listing = list_groups(profile, rules->by);
 	run.grain = tally_grain(&listing->all) * scale;
+	/* One long wait would set the grain for all entries; find_grains() gives each its own. */
+	if (event_of(profile)->is_uneven) {
+		run.grain = 1;
+		comparison->resolution = fmax(comparison->resolution, event_resolution(profile));
+	}
 	run.exposure = (rules->by_amount ? 1 : profile->weight * scale) / run.grain;
+	run.squares = listing->all.squares;
 	table_append(&comparison->runs.table, &run);
 	comparison->run_counts[side]++;
 	comparison->counts[side] += profile->count;
@@ -166,6 +178,40 @@ static double pooled_rate(const struct trial *trial, const struct evidence *evid
 	return hits_of(evidence) / (trial->exposure[SIDE_OLD] + trial->exposure[SIDE_NEW]);
 }
 
+/* A share also varies with the other entries' observations, the more the larger it is. */
+static void find_grains(const struct trial *trial, struct evidence *evidence, uint32_t end)
+{
+	double hits = 0, lumpiness = 0;
+
+	for (uint32_t i = 1; i < trial->comparison->runs.end; i++) {
+		hits += trial->comparison->runs.at[i].exposure;
+		lumpiness += trial->comparison->runs.at[i].squares;
+	}
+	for (struct evidence *each = evidence + 1; each < evidence + end; each++) {
+		double share = trial->comparison->rules.by_amount ? 0 : pooled_rate(trial, each);
+		double others = fmax(lumpiness - each->lumpiness, 0) /
+				fmax(hits - hits_of(each), 1);
+
+		each->grain = (1 - share) * each->lumpiness / hits_of(each) + share * others;
+		each->grain = trial->comparison->resolution ? fmax(each->grain, 1) : 1;
+	}
+}
+
+/*
+ * The least noise, in hits, that an entry is credited with. A wait that takes the same time in every
+ * run is no matter of chance, however seldom it occurs.
+ */
+static double least_noise(const struct trial *trial, const struct evidence *evidence)
+{
+	double resolution = trial->comparison->resolution;
+
+	if (!resolution)
+		return fmax(evidence->lumpiness / hits_of(evidence), 1);
+	if (trial->degrees < DEGREES_TO_STAND_ALONE)
+		return evidence->grain;
+	return fmin(resolution, evidence->grain);
+}
+
 /* The variance between runs, as a multiple of what sampling alone would cause. */
 static double spread_of(const struct trial *trial, const struct evidence *evidence)
 {
@@ -179,7 +225,7 @@ static double spread_of(const struct trial *trial, const struct evidence *eviden
 			pearson += (evidence->squares[side] - evidence->hits[side] * rate) /
 				   variance;
 	}
-	return trial->degrees ? pearson / trial->degrees : 0;
+	return trial->degrees ? pearson / trial->degrees / evidence->grain : 0;
 }
 
 static double deviance(double seen, double expected)
@@ -192,26 +238,25 @@ static double deviance(double seen, double expected)
 /* The likelihood ratio statistic: binomial for shares, Poisson for amounts. */
 static double g_statistic(const struct trial *trial, const struct evidence *evidence)
 {
-	double g = 0;
+	double step = trial->comparison->resolution ? least_noise(trial, evidence) : 1, g = 0;
 
 	for (int side = 0; side < SIDES; side++) {
 		double expected = pooled_rate(trial, evidence) * trial->exposure[side];
 		double excess = evidence->hits[side] - expected;
-		/* Half a hit is forgiven, since hits come in whole numbers. */
-		double seen = expected + copysign(fmax(fabs(excess) - 0.5, 0), excess);
+		/* Half an observation is forgiven, since they come in whole numbers. */
+		double seen = expected + copysign(fmax(fabs(excess) - step / 2, 0), excess);
 
 		g += deviance(seen, expected);
 		if (!trial->comparison->rules.by_amount)
 			g += deviance(trial->exposure[side] - seen,
 				      trial->exposure[side] - expected);
 	}
-	return fmax(g, 0);
+	return fmax(g, 0) / evidence->grain;
 }
 
 static double p_value(const struct trial *trial, const struct evidence *evidence)
 {
-	double least = fmax(fmax(evidence->lumpiness / hits_of(evidence), trial->typical_spread),
-			    1);
+	double least = fmax(least_noise(trial, evidence) / evidence->grain, trial->typical_spread);
 	double excess = fmax(spread_of(trial, evidence) - least, 0), spread = least + excess;
 	double degrees = INFINITY;
 
@@ -298,6 +343,7 @@ void comparison_judge(struct comparison *comparison)
 
 	for (uint32_t i = 1; i < comparison->runs.end; i++)
 		trial.exposure[comparison->runs.at[i].side] += comparison->runs.at[i].exposure;
+	find_grains(&trial, evidence, count + 1);
 	find_typical_spread(&trial, evidence, count + 1);
 	measure(comparison, &comparison->all);
 	for (uint32_t i = 1; i <= count; i++) {

@@ -50,6 +50,7 @@ struct comparison {
 
 	/* private */
 	struct profile *kind; /* the first run's event and unit */
+	double resolution; /* the coarsest of any run; 0 unless observations are uneven */
 	struct strings names, intervals;
 
 	TABLE(struct run) runs;

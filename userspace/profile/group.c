@@ -2,12 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/event.h"
 #include "profile/listing.h"
 
 const char *const group_names[GROUP_KINDS] = {
 	[GROUP_FUNCTION] = "function", [GROUP_MODULE] = "module",   [GROUP_LINE] = "line",
 	[GROUP_TASK] = "task",	       [GROUP_PID] = "pid",	    [GROUP_TID] = "tid",
 	[GROUP_CPU] = "cpu",	       [GROUP_CONTEXT] = "context", [GROUP_CGROUP] = "cgroup",
+	[GROUP_KIND] = "kind",	       [GROUP_WAKER] = "waker",
 };
 
 struct listing *listing_new(const struct profile *profile, enum group_by by)
@@ -17,8 +19,9 @@ struct listing *listing_new(const struct profile *profile, enum group_by by)
 	TABLE_INIT(listing, 0);
 	strings_init(&listing->names);
 	listing->kind = group_names[by];
+	listing->weighing = weighing_of(profile);
 	for (uint32_t i = 1; i < profile->rows.end; i++) {
-		struct tally tally = row_tally(&profile->rows.at[i]);
+		struct tally tally = row_tally(&profile->rows.at[i], &listing->weighing);
 
 		tally_add(&listing->all, &tally);
 	}
@@ -34,9 +37,9 @@ void listing_free(struct listing *listing)
 	free(listing);
 }
 
-static void add_self(struct entry *entry, const struct row *row)
+static void add_self(struct entry *entry, const struct row *row, const struct weighing *weighing)
 {
-	struct tally tally = row_tally(row);
+	struct tally tally = row_tally(row, weighing);
 
 	tally_add(&entry->self, &tally);
 	if (entry->max < row->max)
@@ -49,6 +52,7 @@ struct links {
 
 struct walk {
 	const struct profile *profile;
+	struct weighing weighing;
 	const uint32_t *keys;
 	struct entry *entries;
 	bool *on_path; /* for each key */
@@ -64,8 +68,8 @@ static struct tally walk_stack(const struct walk *walk, uint32_t stack)
 	struct tally sum = {}, part;
 
 	for (uint32_t row = walk->links[stack].row; row; row = walk->next_row[row]) {
-		add_self(&walk->entries[key], &walk->profile->rows.at[row]);
-		part = row_tally(&walk->profile->rows.at[row]);
+		add_self(&walk->entries[key], &walk->profile->rows.at[row], &walk->weighing);
+		part = row_tally(&walk->profile->rows.at[row], &walk->weighing);
 		tally_add(&sum, &part);
 	}
 	walk->on_path[key] = true;
@@ -86,6 +90,7 @@ void tally_frames(const struct profile *profile, const uint32_t *keys, struct en
 {
 	struct walk walk = {
 		.profile = profile,
+		.weighing = weighing_of(profile),
 		.keys = keys,
 		.entries = entries,
 		.on_path = xcalloc(entry_count, sizeof(bool)),
@@ -152,23 +157,33 @@ static void group_by_code(struct listing *listing, const struct profile *profile
 	free(of_frame);
 }
 
-static char *label_name(const struct profile *profile, enum group_by by, const struct row *row)
+/* Remembered, to spare spelling a name for every row. */
+struct label {
+	uint32_t context;
+	uint32_t value; /* a CPU as in a row, a kind's symbol, or a task */
+	uint32_t entry;
+};
+
+static uint32_t label_value(enum group_by by, const struct row *row, const uint32_t *kinds)
 {
-	const struct task *task = &profile->tasks.at[row->task];
+	if (by == GROUP_KIND)
+		return kinds[row->stack];
+	if (by == GROUP_WAKER)
+		return row->waker;
+	return by == GROUP_CPU ? row->cpu : row->task;
+}
+
+static char *task_label(const struct profile *profile, enum group_by by, uint32_t number)
+{
+	const struct task *task = &profile->tasks.at[number];
 	const char *not_kept = context_name(KPROF_CONTEXT_NONE);
 	char *comm, *name;
 
-	if (by == GROUP_CPU)
-		return row->cpu ? xasprintf("%u", row->cpu - 1) : xstrdup(not_kept);
-	if (by == GROUP_CONTEXT || (!row->context && !row->task))
-		return xstrdup(context_name(row->context));
-	if (row->context > KPROF_CONTEXT_TASK)
-		return xasprintf("[%s]", context_name(row->context));
 	if (by == GROUP_CGROUP)
 		return escape(task->cgroup ? profile_string(profile, task->cgroup) : not_kept, "");
 	if (by == GROUP_PID)
 		return task->pid ? xasprintf("%u", task->pid) : xstrdup(not_kept);
-	comm = profile_task_name(profile, row->task);
+	comm = profile_task_name(profile, number);
 	if (by == GROUP_TASK || !task->tid)
 		return comm;
 	name = xasprintf("%u %s", task->tid, comm);
@@ -176,29 +191,46 @@ static char *label_name(const struct profile *profile, enum group_by by, const s
 	return name;
 }
 
-/* Remembered, to spare spelling a name for every row. */
-struct label {
-	uint32_t context, value, entry;
-};
+static char *label_name(const struct profile *profile, enum group_by by, const struct label *label)
+{
+	uint32_t value = label->value;
+
+	if (by == GROUP_KIND)
+		return value ? profile_symbol_name(profile, value) : xstrdup("[none]");
+	if (by == GROUP_WAKER)
+		return value ? profile_waker_name(profile, value) : xstrdup("[none]");
+	if (by == GROUP_CPU)
+		return value ? xasprintf("%u", value - 1) :
+			       xstrdup(context_name(KPROF_CONTEXT_NONE));
+	if (by == GROUP_CONTEXT || (!label->context && !value))
+		return xstrdup(context_name(label->context));
+	/* With the option irqtask, interrupt work has a task. */
+	if (label->context > KPROF_CONTEXT_TASK && !value)
+		return xasprintf("[%s]", context_name(label->context));
+	return task_label(profile, by, value);
+}
 
 static void group_by_label(struct listing *listing, const struct profile *profile, enum group_by by)
 {
+	uint32_t *kinds = by == GROUP_KIND ? event_kinds(profile) : NULL;
+
 	TABLE(struct label) known;
 
 	TABLE_INIT(&known, offsetof(struct label, entry));
 	for (uint32_t i = 1; i < profile->rows.end; i++) {
 		const struct row *row = &profile->rows.at[i];
-		struct label label = { row->context, by == GROUP_CPU ? row->cpu : row->task, 0 };
+		struct label label = { row->context, label_value(by, row, kinds), 0 };
 		uint32_t place = table_intern(&known.table, &label);
 
 		if (!known.at[place].entry)
-			known.at[place].entry = find_entry(listing, label_name(profile, by, row),
+			known.at[place].entry = find_entry(listing, label_name(profile, by, &label),
 							   0);
-		add_self(&listing->at[known.at[place].entry], row);
+		add_self(&listing->at[known.at[place].entry], row, &listing->weighing);
 	}
 	for (uint32_t i = 1; i < listing->end; i++)
 		listing->at[i].total = listing->at[i].self;
 	table_free(&known.table);
+	free(kinds);
 }
 
 struct listing *list_groups(const struct profile *profile, enum group_by by)

@@ -15,6 +15,8 @@ enum group_by {
 	GROUP_CPU,
 	GROUP_CONTEXT,
 	GROUP_CGROUP,
+	GROUP_KIND, /* of wait or allocation */
+	GROUP_WAKER,
 	GROUP_KINDS
 };
 
@@ -33,6 +35,7 @@ struct listing {
 	TABLE(struct entry);
 	struct strings names;
 	const char *kind; /* one of group_names */
+	struct weighing weighing;
 	struct tally all; /* what shares are shares of */
 	bool has_total; /* without stacks, and for labels, total is the same as self */
 	bool is_tree;

@@ -27,6 +27,7 @@ static const struct {
 	{ "end_ns", MOST },	  { "stacks", MOST }, /* whether any has them */
 	{ "memory_bytes", MOST }, { "memory_limit", MOST },  { "shared_bytes", MOST },
 	{ "hz", COMMON },	  { "achieved_hz", COMMON }, { "divisor", MOST },
+	{ "period", MOST },
 };
 
 static uint64_t merge_numbers(const char *key, uint64_t a, uint64_t b)

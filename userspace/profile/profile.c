@@ -130,6 +130,16 @@ char *profile_task_name(const struct profile *profile, uint32_t task)
 	return escape(profile_string(profile, comm), FOLDED_SPECIAL);
 }
 
+/* A real task of that name has a pid, unless it lives in another namespace. */
+char *profile_waker_name(const struct profile *profile, uint32_t task)
+{
+	const char *comm = profile_string(profile, profile->tasks.at[task].comm);
+
+	if (!profile->tasks.at[task].pid && !strcmp(comm, "[interrupt]"))
+		return xstrdup(comm);
+	return profile_task_name(profile, task);
+}
+
 const char *context_name(enum kprof_context context)
 {
 	static const char *const names[] = {

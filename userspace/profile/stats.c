@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
 
+#include "profile/event.h"
 #include "profile/stats.h"
 
 #define Z_95 1.959964
 
 /* Beyond this, Student's distribution is the normal one for our purposes. */
 #define NORMAL_DEGREES 2000
+
+struct weighing weighing_of(const struct profile *profile)
+{
+	return (struct weighing){ event_of(profile)->is_uneven, profile_number(profile, "period") };
+}
 
 double tally_grain(const struct tally *tally)
 {

@@ -18,11 +18,26 @@ static inline void tally_add(struct tally *sum, const struct tally *part)
 	sum->squares += part->squares;
 }
 
-/* A row's observations are taken to be equally heavy. */
-static inline struct tally row_tally(const struct row *row)
+/* What is known of the single observations in a profile's rows. */
+struct weighing {
+	bool is_uneven; /* as in struct event */
+	uint64_t period; /* if they are uneven, the least that one weighs */
+};
+
+struct weighing weighing_of(const struct profile *profile);
+
+/*
+ * A row's observations are taken to be equally heavy. If they are uneven, its weight is taken to
+ * consist of the largest that it can hold, which is the most variance that it can have.
+ */
+static inline struct tally row_tally(const struct row *row, const struct weighing *weighing)
 {
-	return (struct tally){ row->weight, row->count,
-			       (double)row->weight * row->weight / (row->count ?: 1) };
+	uint64_t largest = row->max > weighing->period ? row->max : weighing->period;
+	double grain = (double)row->weight / (row->count ?: 1);
+
+	if (weighing->is_uneven && largest > grain)
+		grain = largest < row->weight ? largest : row->weight;
+	return (struct tally){ row->weight, row->count, row->weight * grain };
 }
 
 /* The weight that one independent observation stands for. */

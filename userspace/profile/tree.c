@@ -8,7 +8,21 @@
 
 struct weights {
 	uint64_t self, total;
+	float self_squares,
+		total_squares; /* as in a tally; short, since paths come by the million */
 };
+
+static void add_to_self(struct weights *sum, const struct weights *part)
+{
+	sum->self += part->self;
+	sum->self_squares += part->self_squares;
+}
+
+static void add_to_total(struct weights *sum, const struct weights *part)
+{
+	sum->total += part->total;
+	sum->total_squares += part->total_squares;
+}
 
 /* One way to a function, or a bundle of them with the same function at the current depth. */
 struct branch {
@@ -41,13 +55,14 @@ static void tree_init(struct tree *tree, const struct profile *profile)
 	tree->weights = xcalloc(tree->paths.end, sizeof(*tree->weights));
 	for (uint32_t i = 1; i < profile->rows.end; i++) {
 		const struct row *row = &profile->rows.at[i];
+		float squares = row_tally(row, &tree->listing->weighing).squares;
+		struct weights own = { row->weight, row->weight, squares, squares };
 
-		tree->weights[tree->paths.of_stack[row->stack]].self += row->weight;
+		add_to_self(&tree->weights[tree->paths.of_stack[row->stack]], &own);
+		add_to_total(&tree->weights[tree->paths.of_stack[row->stack]], &own);
 	}
-	for (uint32_t i = tree->paths.end - 1; i; i--) {
-		tree->weights[i].total += tree->weights[i].self;
-		tree->weights[tree->paths.at[i].parent].total += tree->weights[i].total;
-	}
+	for (uint32_t i = tree->paths.end - 1; i; i--)
+		add_to_total(&tree->weights[tree->paths.at[i].parent], &tree->weights[i]);
 }
 
 static struct listing *tree_finish(struct tree *tree)
@@ -70,17 +85,16 @@ static bool is_worth_showing(struct tree *tree, const struct weights *weights)
 	return weights->total && weights->total >= tree->least;
 }
 
-/* To save memory, paths keep no counts: their observations are taken to be as heavy as any. */
+/* To save memory, paths keep no counts. */
 static void add_entry(struct tree *tree, const struct branch *branch, uint32_t depth)
 {
-	double grain = tally_grain(&tree->listing->all);
 	struct entry entry = {
 		.name = branch_name(tree, branch),
 		.symbol = branch->symbol,
 		.depth = depth,
-		.self = { .weight = branch->weights.self, .squares = branch->weights.self * grain },
+		.self = { .weight = branch->weights.self, .squares = branch->weights.self_squares },
 		.total = { .weight = branch->weights.total,
-			   .squares = branch->weights.total * grain },
+			   .squares = branch->weights.total_squares },
 	};
 
 	table_append(&tree->listing->table, &entry);
@@ -158,8 +172,8 @@ static void add_callers(struct tree *tree, struct branch *ways, size_t count, ui
 		struct branch bundle = { .symbol = ways[i].symbol, .first = i };
 
 		for (; i < count && ways[i].symbol == bundle.symbol; i++, bundle.count++) {
-			bundle.weights.self += ways[i].weights.self;
-			bundle.weights.total += ways[i].weights.total;
+			add_to_self(&bundle.weights, &ways[i].weights);
+			add_to_total(&bundle.weights, &ways[i].weights);
 		}
 		if (bundle.symbol && is_worth_showing(tree, &bundle.weights))
 			table_append(&bundles.table, &bundle);
@@ -188,12 +202,13 @@ struct listing *list_callers(const struct profile *profile, const bool *wanted, 
 		if (!wanted[tree.paths.at[i].key])
 			continue;
 		if (!way_of_path[i]) {
-			struct branch way = { .path = i, .weights.total = tree.weights[i].total };
+			struct branch way = { .path = i };
 
+			add_to_total(&way.weights, &tree.weights[i]);
 			way_of_path[i] = table_append(&ways.table, &way);
 			total += way.weights.total;
 		}
-		ways.at[way_of_path[i]].weights.self += tree.weights[i].self;
+		add_to_self(&ways.at[way_of_path[i]].weights, &tree.weights[i]);
 	}
 	free(way_of_path);
 	tree.least = total * percent / 100;

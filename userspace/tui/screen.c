@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <curses.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +9,11 @@
 #include <unistd.h>
 
 #include "output/output.h"
+#include "profile/event.h"
 #include "tui/screen.h"
 
 #define ESCAPE_DELAY_MS 100
+#define WIDE_COLUMNS 100
 
 static SCREEN *screen;
 static int real_stderr;
@@ -139,12 +142,23 @@ static void append_weight(char **text, const struct view *view, const struct tal
 	       tally_share(tally, &view->listing->all).value);
 }
 
+/* NULL if there is no such column, or no room for it. */
+static const char *max_title(const struct view *view)
+{
+	if (view->listing->is_tree || (view->listing->has_total && COLS < WIDE_COLUMNS))
+		return NULL;
+	return event_of(view->profile)->max_title;
+}
+
 static char *describe_row(const struct view *view, const struct entry *entry)
 {
 	char *text = xstrdup("");
 	int indent = entry->depth < (uint32_t)COLS / 4 ? (int)entry->depth : COLS / 4;
 
 	append_weight(&text, view, &entry->self);
+	if (max_title(view))
+		append(&text, "%8" PRIu64 " %9s  ", entry->self.count,
+		       format_amount(entry->max, profile_unit(view->profile)).text);
 	if (view->listing->has_total)
 		append_weight(&text, view, &entry->total);
 	append(&text, "%*s%s", indent, "", entry->name);
@@ -166,6 +180,8 @@ static void draw_rows(int y, struct view *view)
 	const struct listing *listing = view->listing;
 	char *titles = xasprintf("%9s %6s  ", "self", "share");
 
+	if (max_title(view))
+		append(&titles, "%8s %9s  ", "count", max_title(view));
 	if (listing->has_total)
 		append(&titles, "%9s %6s  ", "total", "share");
 	append(&titles, "%s", listing->kind);

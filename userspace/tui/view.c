@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/event.h"
 #include "tui/view.h"
 
 #define CALLERS_THRESHOLD 1
@@ -177,6 +178,14 @@ static bool is_motion(struct view *view, int key, int page)
 	return false;
 }
 
+/* Lines take debug information, and samples have neither kind nor waker. */
+static bool can_group(const struct view *view)
+{
+	if (view->by == GROUP_KIND || view->by == GROUP_WAKER)
+		return view->profile && event_of(view->profile)->is_uneven;
+	return view->by != GROUP_LINE;
+}
+
 bool view_key(struct view *view, int key, int page)
 {
 	key = usual_key(key);
@@ -209,8 +218,9 @@ bool view_key(struct view *view, int key, int page)
 		restart_table(view);
 		break;
 	case 'g':
-		view->by = (view->by + 1) % GROUP_KINDS;
-		view->by += view->by == GROUP_LINE; /* that takes debug information */
+		do {
+			view->by = (view->by + 1) % GROUP_KINDS;
+		} while (!can_group(view));
 		restart_table(view);
 		break;
 	case 'a':

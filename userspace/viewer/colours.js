@@ -32,15 +32,25 @@ function shade({ hue, saturation }, tint = MIDDLE_TINT) {
 		`hsl(${turned} ${saturation}% ${70 + 9 * tint}%)`;
 }
 
-/** @type {string[]} By module and tint. */
+/** @type {string[]} By module or state, and tint. */
 let shades = [];
 
 watch(['colouring', 'dark'], () => shades = []);
+
+/**
+ * @param {number} index In data.states.
+ * @param {number} tint
+ */
+function stateColour(index, tint) {
+	return shades[(index + tint) * TINTS] ??= shade(data.states[index], tint);
+}
 
 /** @param {number} fn */
 function functionColour(fn, tint = tints[fn]) {
 	const { module } = data.functions[fn];
 
+	if (state.colouring === 'state')
+		return stateColour(data.functions[fn].state ?? 0, tint);
 	return shades[(module + tint) * TINTS] ??= shade(state.colouring === 'function' && module ?
 		{ hue: 360 * tint, saturation: 60 } : moduleOf(fn), tint);
 }

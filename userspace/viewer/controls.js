@@ -35,12 +35,16 @@ function setUpTabs() {
 }
 
 /** @param {number} viewWidth */
-function showChangeScale(viewWidth) {
+function showColourKey(viewWidth) {
 	const scale = byId('scale', HTMLElement);
 	const points = Number((100 * STRONGEST_CHANGE * viewWidth).toPrecision(2));
 
-	scale.hidden = state.colouring !== 'change';
-	if (scale.hidden)
+	scale.hidden = !['change', 'state'].includes(state.colouring);
+	if (state.colouring === 'state') {
+		scale.replaceChildren(...data.states.slice(1).flatMap(each =>
+			[makeSwatch(shade(each)), ` ${each.name.slice(1, -1)}\u2003`]));
+	}
+	if (state.colouring !== 'change')
 		return;
 	scale.replaceChildren(`\u2212${points} `,
 		...[-1, -0.5, -0.15, 0, 0.15, 0.5, 1].map(part =>
@@ -57,6 +61,8 @@ function setUpGraphControls(graph) {
 
 	if (!isDiff)
 		document.querySelectorAll('.diff-only').forEach(element => element.remove());
+	if (!data.states.length)
+		document.querySelectorAll('.wall-only').forEach(element => element.remove());
 	invert.onclick = () => update({ inverted: !state.inverted });
 	unfocus.onclick = () => update({ focused: NONE });
 	colouring.onchange = () => update({ colouring: colouring.value });

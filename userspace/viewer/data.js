@@ -13,7 +13,8 @@
  * @property {string} title
  * @property {boolean} hasStacks Without stacks, each function stands under its module's heading.
  * @property {{name: string, hue: number, saturation: number}[]} modules Markers are in 0.
- * @property {{name: string, module: number, isHeading?: boolean}[]} functions
+ * @property {{name: string, hue: number, saturation: number}[]} states Only of wall; 0 is none.
+ * @property {{name: string, module: number, isHeading?: boolean, state?: number}[]} functions
  * @property {{name: string, values: string[]}[]} labels
  * @property {Side[]} sides
  */

@@ -14,13 +14,23 @@ function formatDuration(ns) {
 	return `${threeDigits.format(ns / 1000 ** scale)} ${['ns', '\u00b5s', 'ms', 's'][scale]}`;
 }
 
+/** @param {number} bytes */
+function formatSize(bytes) {
+	const scale = [1, 2, 3].filter(power => bytes >= 1024 ** power).length;
+
+	return `${threeDigits.format(bytes / 1024 ** scale)} ${['B', 'KiB', 'MiB', 'GiB'][scale]}`;
+}
+
+/** The units whose figures carry their own name. */
+const SCALED_UNITS = new Map([['ns', formatDuration], ['bytes', formatSize]]);
+
 /**
  * Leaves out the unit where a heading can give it.
  * @param {number} weight
  * @param {number} side
  */
 function formatBareWeight(weight, side) {
-	return data.sides[side].unit === 'ns' ? formatDuration(weight) : wholeNumber.format(weight);
+	return (SCALED_UNITS.get(data.sides[side].unit) ?? wholeNumber.format)(weight);
 }
 
 /**
@@ -31,7 +41,7 @@ function formatWeight(weight, side) {
 	const { unit } = data.sides[side];
 	const name = weight === 1 ? unit.replace(/s$/, '') : unit;
 
-	return formatBareWeight(weight, side) + (unit === 'ns' ? '' : ` ${name}`);
+	return formatBareWeight(weight, side) + (SCALED_UNITS.has(unit) ? '' : ` ${name}`);
 }
 
 /** @param {number} share */

@@ -3,6 +3,12 @@
 // picture follows the size of the window, not of the profile.
 'use strict';
 
+/** With the event wall, each stack has the state of its root. */
+const stateOf = new Uint8Array(data.states.length && stackCount);
+
+for (let stack = 1; stack < stateOf.length; stack++)
+	stateOf[stack] = stateOf[parentOf[stack]] || (data.functions[functionOf[stack]].state ?? 0);
+
 class Frame {
 	/**
 	 * @param {number} fn
@@ -23,6 +29,13 @@ class Frame {
 		this.next = [];
 		/** @type {Frame[]|null} Widest first. */
 		this.children = null;
+	}
+
+	/** 0 if its stacks differ in state, as they may in an inverted or focused graph. */
+	state() {
+		const first = stateOf[this.stacks[0]] ?? 0;
+
+		return this.stacks.every(stack => stateOf[stack] === first) ? first : 0;
 	}
 
 	/** @returns {number[]} The functions from below the root down to here. */

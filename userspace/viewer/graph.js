@@ -59,7 +59,7 @@ class Graph {
 		this.hover(undefined);
 		byId('nothing', HTMLElement).hidden = this.tree.root.width > 0;
 		byId('reset', HTMLButtonElement).disabled = !this.isZoomed();
-		showChangeScale(this.view.width);
+		showColourKey(this.view.width);
 	}
 
 	isZoomed() {

@@ -14,7 +14,7 @@ const state = {
 	/** The function at the root of the graph. */
 	focused: NONE,
 	inverted: false,
-	colouring: isDiff ? 'change' : 'module',
+	colouring: isDiff ? 'change' : data.states.length ? 'state' : 'module',
 	/** The side that gives frames their widths; NONE for all sides equally. */
 	widthSide: NONE,
 	dark: prefersDark.matches,

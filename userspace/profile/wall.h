@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Wall-clock time: three events of the module in one profile, each under a root for its state. */
+#ifndef KPROF_WALL_H
+#define KPROF_WALL_H
+
+#include "profile/profile.h"
+
+#define WALL_EVENT "wall"
+
+/* In the order of starting. A command is blocked until all have started, so that state is last. */
+enum wall_state {
+	WALL_NONE,
+	WALL_RUNNING,
+	WALL_RUNNABLE,
+	WALL_BLOCKED,
+	WALL_STATES
+};
+
+extern const struct wall_part {
+	const char *marker, *event;
+} wall_parts[WALL_STATES];
+
+enum wall_state wall_state_of(const char *marker);
+
+/* Takes a profile of each state's event, and spoils them. NULL after a message. */
+struct profile *wall_join(struct profile *const parts[WALL_STATES]);
+
+#endif
