@@ -83,6 +83,33 @@ pageTest('modules have their own colours, in light and dark', plain, async (view
 	assert.deepEqual(await colours(), ['grey', 'red', 'blue', 'green']);
 }, { colorScheme: 'dark', deviceScaleFactor: 2 });
 
+pageTest('wall time is coloured by state, unless a frame mixes them', [profile('wall')],
+	async viewer => {
+		const colours = async row => [await viewer.colour(row, 0.25),
+			await viewer.colour(row, 0.65), await viewer.colour(row, 0.9)];
+
+		assert.deepEqual(await colours(3), ['blue', 'red', 'green']);
+		assert.match(await viewer.text('#scale'), /running.*runnable.*blocked/);
+		await viewer.press('i');
+		assert.deepEqual(await viewer.names(1, 0.25, 0.85), ['read', 'copy']);
+		assert.deepEqual(await colours(1), ['grey', 'grey', 'red']);
+		await viewer.press('i', 'c');
+		assert.deepEqual(await colours(3), ['red', 'red', 'red']);
+	});
+
+pageTest('waits can be selected by waker', [profile('wall')], async viewer => {
+	await viewer.choose('Waker', '[interrupt]');
+	assert.deepEqual((await viewer.tooltip(1, 0.9)).slice(0, 2),
+		['[blocked]', '100.0%, 500 ms']);
+});
+
+pageTest('bytes are shown as sizes',
+	[record('fact event alloc\nfact unit bytes\nfact hz 0\n[slab];keep 3145728/3')],
+	async viewer => {
+		assert.deepEqual((await viewer.tooltip(2, 0.5)).slice(0, 2),
+			['keep', '100.0%, 3 MiB']);
+	});
+
 pageTest('a search marks frames and counts each stack once', plain, async (viewer, page) => {
 	const answers = {
 		'WALK': '5.0%', '/^(read|copy)$/': '95.0%', '[softirq]': '20.0%',

@@ -100,3 +100,19 @@ expect_place() {
 	expect "string($(frame vmlinux.same)/rect/@fill)" '#e6e6e6'
 	expect "string($(frame vmlinux.shrank)/rect/@fill)" '#64a4f7'
 }
+
+@test "svg: wall time is coloured by state, and given in units of time" {
+	local name state fill hues=()
+
+	"$KPROF" export wall.kprof -o out.svg
+	expect "string($(frame '[blocked]')/title)" '[blocked] (500.0 ms, 50.0%)'
+	for name in 'vmlinux.copy (300' 'vmlinux.read (200' 'vmlinux.read (500'; do
+		fill=$(grep -F "<title>$name" out.svg | grep -o 'fill="#[0-9a-f]*')
+		hues+=("$(printf '%s\n' "${fill:7:2} red" "${fill:9:2} green" "${fill:11:2} blue" |
+			LC_ALL=C sort | tail -n 1 | cut -c 4-)")
+	done
+	[[ ${hues[*]} == 'red green blue' ]]
+	for state in running runnable blocked; do
+		expect "count(/svg/text[. = '[$state]'])" 1
+	done
+}

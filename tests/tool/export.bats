@@ -64,12 +64,20 @@ pprof_totals() {
 		pprof_totals out.pb.gz
 	}
 	is "$(exported 'fact event offcpu' 'fact unit ns' 'a 5000/2')" \
-		'samples/count offcpu/nanoseconds' '2 5000'
+		'waits/count offcpu/nanoseconds' '2 5000'
 	is "$(exported 'fact event cycles' 'fact unit events' 'a 9000/3')" \
 		'samples/count cycles/count' '3 9000'
 	is "$(exported 'fact event alloc' 'fact unit bytes' 'a 4096/1')" \
-		'samples/count alloc/bytes' '1 4096'
+		'allocations/count alloc/bytes' '1 4096'
 	is "$(exported 'fact dropped 1')" 'samples/count cpu/nanoseconds' '0 0'
+}
+
+@test "pprof: real waits keep their totals and their wakers" {
+	sample=$top/tests/samples/v1-x86-64-offcpu.kprof
+	kprof export "$sample" -o out.pb.gz
+	is "$(pprof_totals out.pb.gz)" 'waits/count offcpu/nanoseconds' \
+		"$(kprof report --json "$sample" | jq -r '"\(.count) \(.weight)"')"
+	has "$("$pprof" -raw out.pb.gz)" 'waker:[[interrupt]]'
 }
 
 @test "pprof: a large profile and odd names load" {

@@ -9,6 +9,7 @@
  *   build MODULE ID        the build ID of the module in the lines that follow
  *   with [comm=dd] [pid=1] [tid=1] [cgroup=/a] [cpu=0] [context=task|softirq|hardirq]
  *                          the labels of the lines that follow; any of a task's implies "task"
+ *        [waker=dd] [max=9]    and their waker's name and largest weight
  *   FRAME;FRAME WEIGHT[/COUNT]    a row, root first; COUNT is WEIGHT if left out
  *
  * A FRAME is "[marker]" or "name[#2][@START][+OFFSET][ [module]]". \xNN stands for any byte.
@@ -107,6 +108,15 @@ static void set_labels(char *words)
 					labels.context = i;
 			continue;
 		}
+		if (!strcmp(key, "waker")) {
+			labels.waker = table_intern(&profile->tasks.table,
+						    &(struct task){ .comm = add_name(value) });
+			continue;
+		}
+		if (!strcmp(key, "max")) {
+			labels.max = strtoull(value, NULL, 10);
+			continue;
+		}
 		has_task = true;
 		if (!strcmp(key, "comm"))
 			task.comm = add_name(value);
@@ -121,7 +131,7 @@ static void set_labels(char *words)
 	}
 	if (has_task) {
 		labels.task = table_intern(&profile->tasks.table, &task);
-		labels.context = KPROF_CONTEXT_TASK;
+		labels.context = labels.context ?: KPROF_CONTEXT_TASK;
 	}
 }
 

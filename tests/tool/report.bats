@@ -27,7 +27,7 @@ setup_file() {
 	record flat 'fact taken 100' 'a 600/0' 'b 400/0'
 	record waits 'fact event offcpu' 'fact unit ns' 'a 60000000/60' 'b 40000000/40'
 	for file in throttled flat waits; do
-		has "$(kprof report $file)" '60.0%   50.2-69.1  vmlinux.a'
+		has "$(kprof report $file | grep vmlinux.a)" '60.0%   50.2-69.1 '
 	done
 	has "$(kprof report waits)" '60.00 ms'
 }

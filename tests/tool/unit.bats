@@ -12,6 +12,10 @@ load common
 	"$top/build/tool/tests/unit/statistics"
 }
 
+@test "unit: so are those of waits with a long tail" {
+	"$top/build/tool/tests/unit/waits"
+}
+
 @test "unit: escaping" {
 	"$top/build/tool/tests/unit/escape"
 }

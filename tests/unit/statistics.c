@@ -17,11 +17,6 @@ struct workload {
 	int weight; /* every other sample is this heavy; 0 means 1 */
 };
 
-static double normal(void)
-{
-	return sqrt(-2 * log(1 - drand48())) * cos(2 * M_PI * drand48());
-}
-
 static struct profile *simulate(const struct workload *workload)
 {
 	struct profile *profile = profile_new();

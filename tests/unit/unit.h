@@ -2,6 +2,7 @@
 #ifndef KPROF_UNIT_H
 #define KPROF_UNIT_H
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -14,6 +15,11 @@
 #include "profile/profile.h"
 
 #define TEST(name) static void name(void **state __always_unused)
+
+static inline double normal(void)
+{
+	return sqrt(-2 * log(1 - drand48())) * cos(2 * M_PI * drand48());
+}
 
 /* Returns a frame in the function "m.f<number>". */
 static inline uint32_t add_frame(struct profile *profile, unsigned int number, uint32_t offset)

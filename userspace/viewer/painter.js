@@ -186,8 +186,10 @@ class Painter {
 	colourOf(frame, width) {
 		if (state.colouring === 'change')
 			return changeColour(changeOf(frame.amount) / this.view.width);
-		if (state.colouring === 'state')
-			return stateColour(frame.state(), width > THINNEST ? tints[frame.fn] : MIDDLE_TINT);
+		if (state.colouring === 'state') {
+			return stateColour(frame.state(),
+				width > THINNEST ? tints[frame.fn] : MIDDLE_TINT);
+		}
 		// Slivers come by the thousand, and go untinted to spare changes of colour.
 		if (width <= THINNEST && state.colouring === 'module')
 			return functionColour(frame.fn, MIDDLE_TINT);

@@ -33,8 +33,10 @@ function makeModuleButton(index) {
 	const module = data.modules[index];
 	const query = module.name ? `${module.name}:` : '[';
 	const onclick = () => update({ query: state.query === query ? '' : query });
+	// A module's colour would pass for a state's.
+	const colour = state.colouring === 'state' ? data.states[0] : module;
 
-	return make('button', { onclick }, makeSwatch(shade(module)),
+	return make('button', { onclick }, makeSwatch(shade(colour)),
 		make('span', { className: 'name' }, module.name || 'no module'),
 		make('span', { className: 'module' }));
 }

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # bats sets $stderr
 # For the suites that run kprof against the module.
 
-load ../helpers
+load "${BASH_SOURCE[0]%/*}/../helpers"
 
 AS_NOBODY=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 
