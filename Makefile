@@ -1,8 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 KDIR ?= /lib/modules/$(shell uname -r)/build
+PREFIX ?= /usr/local
 KERNEL ?= 6.12
 
-.PHONY: all module tool clean clean-module setup demo lint check check-full test shell bench
+prefix := $(DESTDIR)$(PREFIX)
+include_dir := $(prefix)/share/kprofiler/include
+
+.PHONY: all module tool install uninstall clean clean-module setup demo lint check check-full test shell bench
 
 all: module tool
 
@@ -12,6 +16,19 @@ module:
 
 tool:
 	$(MAKE) -C userspace
+
+# The module is installed by DKMS.
+install: tool
+	install -D userspace/kprof "$(prefix)/bin/kprof"
+	install -Dm644 kmod/include/kprof.kbuild "$(include_dir)/kprof.kbuild"
+	install -Dm644 kmod/include/kprof/scope.h "$(include_dir)/kprof/scope.h"
+	mkdir -p build
+	scdoc <Documentation/man/kprof.1.scd >build/kprof.1
+	install -Dm644 build/kprof.1 "$(prefix)/share/man/man1/kprof.1"
+
+uninstall:
+	rm -f "$(prefix)/bin/kprof" "$(prefix)/share/man/man1/kprof.1"
+	rm -rf "$(prefix)/share/kprofiler"
 
 # kbuild's own clean would sweep through userspace too.
 clean-module:

@@ -55,11 +55,12 @@ u32 kprof_stacks_task(struct kprof_stacks *stacks, struct task_struct *task,
 
 /*
  * The last eighth of the budget goes to new stacks by lot, with odds that halve as each sixteenth
- * of it fills. A frequent stack draws often, so it gets in however late it first appears.
+ * of it fills. A frequent stack draws often, so it gets in however late it first appears. Its
+ * samples are spread over many PCs, so the odds of each rise with the @refusals under its chain.
  */
-static unsigned long ceiling_for_new_stack(const struct kprof_stacks *stacks)
+static unsigned long ceiling_for_new_stack(const struct kprof_stacks *stacks, u32 refusals)
 {
-	u32 draw = hash_32(raw_cpu_inc_return(admission_draws), 16);
+	u32 draw = hash_32(raw_cpu_inc_return(admission_draws), 16) >> min(fls(refusals), 16);
 
 	return stacks->eighth * KPROF_KEEP_STACK + stacks->eighth / 16 * (16 - fls(draw));
 }
@@ -72,14 +73,15 @@ struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, struct kprof_s
 	struct kprof_lookup lookup;
 	struct kprof_entry *entry;
 	unsigned long ceiling = 0;
+	atomic_t *refusals;
 
 	stack->chain[stack->callers + 1] = 0;
 	entry = kprof_table_find(&stacks->chains, &lookup, (u64 *)stack->chain,
 				 stack->callers / 2 + 1);
 	if (unlikely(!entry)) {
-		ceiling = ceiling_for_new_stack(stacks);
+		ceiling = ceiling_for_new_stack(stacks, 0);
 		entry = kprof_table_add(&stacks->chains, &lookup,
-					kprof_entry_new(&lookup, 0, stacks->pool, ceiling));
+					kprof_entry_new(&lookup, sizeof(*refusals), stacks->pool, ceiling));
 		if (!entry)
 			return NULL;
 	}
@@ -89,10 +91,17 @@ struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, struct kprof_s
 	wanted.leaf = stack->leaf;
 	entry = kprof_table_find(&stacks->sites, &lookup, &wanted.key, 1);
 	if (unlikely(!entry)) {
+		refusals = kprof_entry_value((struct kprof_entry *)stack->stored);
+		if (!ceiling)
+			ceiling = kprof_stacks_keep(stacks, KPROF_KEEP_STACK) ?
+					  stacks->eighth * 8 :
+					  ceiling_for_new_stack(stacks, atomic_read(refusals));
 		entry = kprof_entry_new(&lookup, sizeof(wanted) - sizeof(wanted.key), stacks->pool,
-					ceiling ?: ceiling_for_new_stack(stacks));
-		if (!entry)
+					ceiling);
+		if (!entry) {
+			atomic_inc(refusals);
 			return NULL;
+		}
 		((struct kprof_site *)entry->key)->labels = labels;
 		entry = kprof_table_add(&stacks->sites, &lookup, entry);
 	}

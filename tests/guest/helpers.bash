@@ -107,7 +107,7 @@ totals_agree() {
 	total=${fact[weight]} unknown=$(stacks '(^|;)\[unknown\]$')
 	holds "$(rows .) + $unknown == $total" "$(stacks .) == $total" \
 		"$(awk 'rows { sum += $1 } !NF { rows = 1 } END { printf "%.0f", sum }' "$K/showmodules") + $unknown == $total" \
-		"$(awk 'rows { sum += $3 } !NF { rows = 1 } END { printf "%.0f", sum }' "$K/showdetail") + $unknown == $total" \
+		"$(awk 'rows { sum += $(NF - 1) } !NF { rows = 1 } END { printf "%.0f", sum }' "$K/showdetail") + $unknown == $total" \
 		"$(awk '$1 ~ /^[0-9]/ && $2 ~ /%/ { sum += $3 } END { printf "%.0f", sum }' "$K/showtree") == $total"
 }
 

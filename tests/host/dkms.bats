@@ -5,6 +5,7 @@
 # DKMS runs in a throwaway copy of a guest's tree, which is then booted.
 setup() {
 	cd "$BATS_TEST_DIRNAME/../.." || return
+	PATH=$PATH:/usr/sbin
 	# shellcheck source=scripts/lib.sh
 	eval "$(. scripts/lib.sh && select_kernel "${KERNEL:-6.12}" && declare -p top root release kernel &&
 		declare -f in_tree)"
@@ -23,6 +24,15 @@ teardown() {
 	run scripts/guest -k "$kernel" -r "$copy" sh -c 'modprobe kprofiler ctl=start && workload mixed 200 &&
 		cat /proc/kprof/showprocs && modprobe -r kprofiler'
 	[[ $status == 0 && $output == *' vmlinux.'* ]]
+
+	# A module outside the tree, against the installed header and the symbols that DKMS has kept.
+	make -s install DESTDIR="$copy"
+	cp -r Documentation/example "$copy/root"
+	in_tree "$copy" make -s -C "/usr/src/linux-headers-$release" M=/root/example KPROF=functions \
+		CONFIG_DEBUG_INFO_BTF_MODULES=
+	[[ $(modinfo -F depends "$copy/root/example/kprof_example.ko") == kprofiler ]]
+	make -s uninstall DESTDIR="$copy"
+	[[ -z $(find "$copy/usr/local" -name 'kprof*') ]]
 
 	in_tree "$copy" dkms remove "kprofiler/$(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' dkms.conf)" --all
 	[[ -z $(find "$copy/usr/lib/modules" "$copy/var/lib/dkms" -name 'kprofiler*') ]]

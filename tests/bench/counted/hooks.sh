@@ -46,11 +46,18 @@ bpftrace=$(per_event switches $COUNT bpf 'tracepoint:sched:sched_switch {
 peers=(offcputime "$(per_event switches $COUNT offcputime_tool)" bpftrace "$bpftrace")
 # A switch and a wake-up are two events.
 compare 'context switch, offcpu' switches event=offcpu 2 "${peers[@]}"
-compare 'context switch, runq' switches event=runq 2 "${peers[@]}"
+# shellcheck disable=SC2016
+compare 'context switch, runq' switches event=runq 2 bpftrace "$(per_event switches $COUNT bpf '
+	tracepoint:sched:sched_waking { @ready[args->pid] = nsecs; }
+	tracepoint:sched:sched_switch { @stack[tid] = kstack; if (!args->prev_state) { @ready[tid] = nsecs; }
+	$ready = @ready[args->next_pid];
+	if ($ready) { @[@stack[args->next_pid]] = sum(nsecs - $ready); delete(@ready[args->next_pid]); } }
+	END { clear(@ready); clear(@stack); clear(@); }')"
 
 kernel_job handoffs "handoffs 0 $COUNT"
 alone=$(took handoffs)
-compare contention handoffs event=lock 2 \
+# A mutex that sleeps begins at least twice, and ends once.
+compare contention handoffs event=lock 3 \
 	perf "$(per_event handoffs $COUNT perf_record -a -g -e lock:contention_begin -e lock:contention_end/call-graph=no/)" \
 	bpftrace "$(per_event handoffs $COUNT bpf 'tracepoint:lock:contention_begin /!@began[tid]/ { @began[tid] = nsecs; }
 		tracepoint:lock:contention_end /@began[tid]/ { @[kstack] = sum(nsecs - @began[tid]); delete(@began[tid]); }

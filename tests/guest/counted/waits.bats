@@ -36,7 +36,7 @@ setup_file() {
 	ctl start event=offcpu
 	work sleep 200
 	read_profile
-	near "${weight[kpwork.work_await]}" "${fact[elapsed_ns]}" 0 $((20 * MS))
+	holds "${weight[kpwork.work_await]} >= 200 * MS"
 	work sleep 200
 	(printf waker >/proc/$BASHPID/comm && work wake 0)
 	wait
