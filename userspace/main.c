@@ -14,6 +14,7 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "record", cmd_record, "profile a command or the whole machine" },
+	{ "time", cmd_time, "count and time every call of some functions" },
 	{ "top", cmd_top, "watch the kernel live" },
 	{ "report", cmd_report, "show where the time went" },
 	{ "annotate", cmd_annotate,

@@ -9,6 +9,7 @@ kprof - profile the Linux kernel
 # SYNOPSIS
 
 *kprof record* [_option_...] [*--* _command_...]++
+*kprof time* [_option_...] [_glob_...] [*--* _command_...]++
 *kprof top* [_option_...]++
 *kprof report* [_option_...] [_file_...]++
 *kprof annotate* [_option_...] _function_ [_file_...]++
@@ -21,9 +22,9 @@ kprof - profile the Linux kernel
 
 # DESCRIPTION
 
-*record* and *top* profile the running kernel through the kprofiler module,
-which they load if need be. They take root. Analysing a recording takes neither
-root nor the module, and works on any machine.
+*record*, *time* and *top* profile the running kernel through the kprofiler
+module, which they load if need be. They take root. Analysing a recording takes
+neither root nor the module, and works on any machine.
 
 The default _file_ is _profile.kprof_, and *-* is standard input. Recordings
 may be joined with *cat*(1) and compressed with *gzip*(1). Several are added
@@ -49,6 +50,18 @@ saves the profile, and shows the top functions and any loss on standard error.
 
 *-q*, *--quiet*
 	Show no progress and no summary.
+
+# TIME
+
+Counts and times every call of the functions that match a _glob_, of
+instrumented modules and of named scopes. _mod_:\* is a whole module, and
+!_glob_ excludes. It runs and saves as *record* does, takes its options other
+than *-e*, *-F* and *-c*, and ends with the timing table on standard output.
+
+*--timeline*
+	Also keep every single call, written to the recording as it comes. A
+	.trace.json file and *report --slowest* need this. *-O min=*_time_ leaves
+	out shorter calls.
 
 # TOP
 
@@ -102,7 +115,8 @@ and exits with 1 if something stands in the way of a recording.
 # REPORT
 
 Shows the weight that fell in each function (self), and in it and its callees
-(total), each with its share and that share's 95% interval.
+(total), each with its share and that share's 95% interval. Of timed
+calls it shows the exact table of _/proc/kprof/showtimes_.
 
 *--by* _what_
 	Group by *function*, *module*, *line*, *task*, *pid*, *tid*, *cpu*,
@@ -113,6 +127,10 @@ Shows the weight that fell in each function (self), and in it and its callees
 
 *--callers* _function_
 	Show who calls it, and who calls them.
+
+*--slowest*
+	List the slowest single calls of a timeline, 20 by default, each with its
+	task and the source line that made it.
 
 *--sort* *self*|*total*
 	The order of a table, and the column that *--threshold* applies to.
@@ -175,13 +193,13 @@ suffix is a recording.
 
 *-o*, *--output* _file_
 	Where to write; *-* is standard output. The suffix picks the format: .html,
-	.svg, .folded, .pb.gz, .csv, .json, .txt or .kprof. Only its owner can read
-	the file, and it replaces an earlier one only once it is whole. A symbolic
-	link is refused.
+	.svg, .folded, .pb.gz, .trace.json, .csv, .json, .txt or .kprof. Only its
+	owner can read the file, and it replaces an earlier one only once it is
+	whole. A symbolic link is refused.
 
 *--format* _name_
-	*html*, *svg*, *folded*, *pprof*, *csv*, *json*, *text* or *kprof*, whatever
-	the suffix. Without *-o* it goes to standard output.
+	*html*, *svg*, *folded*, *pprof*, *trace*, *csv*, *json*, *text* or *kprof*,
+	whatever the suffix. Without *-o* it goes to standard output.
 
 # SELECTION
 
@@ -237,13 +255,14 @@ A file is used only if its build ID is the recorded one.
 # EXIT STATUS
 
 0 for success, 1 for failure or a regression, 2 for wrong usage. Once it has
-saved the profile, *record* passes on its command's status: 128 plus the number
+saved the profile, *record* or *time* passes on its command's status: 128 plus the number
 of a fatal signal, and 126 or 127 if the command could not be run.
 
 # EXAMPLES
 
 ```
 sudo kprof record -o fast.html -- ./my-benchmark
+sudo kprof time 'ext4_*' --timeline -- tar xf linux.tar
 kprof report --callers _raw_spin_lock --task 'nginx*'
 kprof annotate mydrv:checksum --debug-info mydrv.ko
 kprof diff before.kprof after.kprof -o change.html

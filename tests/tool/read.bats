@@ -33,7 +33,7 @@ damaged() {
 }
 
 @test "read: unknown chunks and fields are skipped" {
-	craft 'recording(chunk(99, b"\xff" * 50), table(ROWS, [0, 1, 5] + [0] * 5 + [9] * 56))'
+	craft 'recording(chunk(99, b"\xff" * 50), table(ROWS, [0, 1, 5] + [0] * 11 + [9] * 50))'
 	is "$(folded crafted)" 'outer [mod] 5'
 }
 

@@ -135,7 +135,7 @@ setup_file() {
 @test "every command has help with an example, and the manual names every option" {
 	has "$(kprof --version)" "kprof $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$top/dkms.conf")"
 	manual=$(<"$top/Documentation/man/kprof.1.scd")
-	for command in record top report annotate diff merge export doctor; do
+	for command in record time top report annotate diff merge export doctor; do
 		has "$(kprof --help)" "  $command "
 		run -0 kprof $command --help
 		has "$output" Example

@@ -10,6 +10,8 @@
 
 #define EXIT_USAGE 2
 #define DEFAULT_RECORDING "profile.kprof"
+#define FORMAT_NAMES "html, svg, folded, pprof, trace, csv, json, text or kprof"
+#define TERMINAL_LIMIT 40 /* rows of a table */
 
 /* Each returns the exit status. */
 int cmd_annotate(int argc, char **argv);
@@ -19,6 +21,7 @@ int cmd_export(int argc, char **argv);
 int cmd_merge(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_report(int argc, char **argv);
+int cmd_time(int argc, char **argv);
 int cmd_top(int argc, char **argv);
 
 /* arguments.c. On wrong usage these end the program with EXIT_USAGE. */

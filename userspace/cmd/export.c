@@ -5,13 +5,13 @@
 
 #define OUTPUT_HELP                                                       \
 	"  -o, --output FILE      where to write; - is standard output\n" \
-	"      --format NAME      html, svg, folded, pprof, csv, json, text or kprof\n"
+	"      --format NAME      " FORMAT_NAMES "\n"
 
 static const char export_help[] =
 	"Usage: kprof export [OPTION...] [FILE...] -o OUT\n\n"
 	"Converts recordings; the default FILE is " DEFAULT_RECORDING
 	". The suffix picks the format:\n"
-	".html, .svg, .folded, .pb.gz (pprof), .csv, .json, .txt or .kprof.\n\n" OUTPUT_HELP
+	".html, .svg, .folded, .pb.gz (pprof), .trace.json (a timeline), .csv, .json, .txt or .kprof.\n\n" OUTPUT_HELP
 		SOURCE_HELP SELECT_HELP "\nExamples:\n"
 	"  kprof export -o flame.html\n"
 	"  kprof export --context softirq -o softirq.pb.gz\n"

@@ -63,7 +63,8 @@ static int narrow(const struct input *input, struct profile *profile)
 	char *selection;
 
 	profile_select(profile, &input->selection);
-	if (profile->weight || !before || input->may_be_empty)
+	if (profile->weight || profile->count || profile->events.end > 1 || !before ||
+	    input->may_be_empty)
 		return 0;
 	selection = escape(profile_text(profile, "selection"), "");
 	warnx("no sample matches %s; %s", selection,

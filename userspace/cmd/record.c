@@ -4,10 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cmd/sampling.h"
-#include "live/child.h"
+#include "cmd/record.h"
 #include "live/system.h"
-#include "output/destination.h"
 #include "profile/event.h"
 #include "profile/listing.h"
 
@@ -23,7 +21,7 @@ static const char help[] =
 	", or .html, .svg, .folded, .pb.gz, .csv, .json, .txt;\n"
 	"                         may be repeated. %p is the pid, %c the command, %h the host,\n"
 	"                         %t the time, and - standard output\n"
-	"      --format NAME      html, svg, folded, pprof, csv, json, text or kprof\n"
+	"      --format NAME      " FORMAT_NAMES "\n"
 	"  -q, --quiet            show no progress and no summary\n" SAMPLING_HELP
 	"With any of these, a COMMAND only says how long to sample.\n"
 	"\nExamples:\n"
@@ -32,27 +30,9 @@ static const char help[] =
 	"  sudo kprof record -e wall -o load.html -- modprobe mydrv\n"
 	"  sudo kprof record -p \"$(pidof nginx)\" -o %c-%t.kprof\n";
 
-#define OPTION_FORMAT SAMPLING_OWN
-
 static const struct option options[] = {
-	{ "output", required_argument, NULL, 'o' },
-	{ "format", required_argument, NULL, OPTION_FORMAT },
-	{ "quiet", no_argument, NULL, 'q' },
-	SAMPLING_OPTIONS,
+	RECORD_OPTIONS,
 	{},
-};
-
-struct recorder {
-	struct sampling sampling;
-	struct destination *destinations;
-	size_t destination_count;
-	bool quiet, takes_stdout;
-	char **command; /* or NULL */
-
-	struct child child;
-	bool follows_child;
-	struct waiter waiter;
-	struct instance *instance;
 };
 
 static void add_destination(struct recorder *recorder, const char *pattern)
@@ -65,30 +45,31 @@ static void add_destination(struct recorder *recorder, const char *pattern)
 	recorder->takes_stdout |= !strcmp(pattern, "-");
 }
 
-static void parse(struct recorder *recorder, int argc, char **argv)
+void recorder_option(struct recorder *recorder, int option, char *value)
 {
-	const char *format = NULL;
-	int option;
+	if (option == 'o')
+		add_destination(recorder, value);
+	else if (option == RECORD_FORMAT)
+		recorder->format = trim(value);
+	else if (option == 'q')
+		recorder->quiet = true;
+	else
+		sampling_option(&recorder->sampling, option, value);
+}
 
-	/* In order, so that the command's options stay its own even without "--". */
-	while ((option = next_option(argc, argv, options, help, true)) > 1) {
-		if (option == 'o')
-			add_destination(recorder, optarg);
-		else if (option == OPTION_FORMAT)
-			format = trim(optarg);
-		else if (option == 'q')
-			recorder->quiet = true;
-		else
-			sampling_option(&recorder->sampling, option, optarg);
-	}
-	optind -= option == 1;
-	recorder->command = optind < argc ? argv + optind : NULL;
+static void choose_formats(struct recorder *recorder)
+{
+	const char *format = recorder->format;
+
 	if (!recorder->destination_count)
 		add_destination(recorder, format ? "-" : DEFAULT_RECORDING);
 	for (size_t i = 0; i < recorder->destination_count; i++) {
 		struct destination *destination = &recorder->destinations[i];
 
 		destination->format = parse_format(format, destination->pattern, true);
+		if (destination->format->write == output_trace &&
+		    !settings_find(&recorder->sampling.settings, "timeline"))
+			usage_error("a trace needs a timeline; use 'kprof time --timeline'");
 		/* A trial, so that a wrong placeholder is refused before anything happens. */
 		if (destination_name(destination, 0, ""))
 			exit(EXIT_USAGE);
@@ -134,6 +115,9 @@ static void announce(const struct recorder *recorder)
 		append(&text, " by timer");
 	if (profile_number(facts, "hz"))
 		append(&text, " at %" PRIu64 " Hz", profile_number(facts, "hz"));
+	if (profile_number(facts, "timed_functions"))
+		append(&text, " of %" PRIu64 " function(s)",
+		       profile_number(facts, "timed_functions"));
 	if (recorder->follows_child)
 		append(&text, " in %s and its children", recorder->child.name);
 	if (recorder->sampling.duration_ns)
@@ -160,9 +144,12 @@ static int show_progress(struct instance *instance)
 
 	if (!facts)
 		return -1;
-	fprintf(stderr, CLEAR_LINE "%.0f s, %" PRIu64 " samples",
+	fprintf(stderr, CLEAR_LINE "%.0f s, %" PRIu64 " %s",
 		(double)profile_number(facts, "elapsed_ns") / NSEC_PER_SEC,
-		profile_number(facts, "samples"));
+		profile_number(facts, "samples"), profile_is_timed(facts) ? "calls" : "samples");
+	if (profile_number(facts, "timeline_lost"))
+		fprintf(stderr, ", %" PRIu64 " events lost",
+			profile_number(facts, "timeline_lost"));
 	if (profile_number(facts, "dropped"))
 		fprintf(stderr, ", %" PRIu64 " dropped", profile_number(facts, "dropped"));
 	profile_free(facts);
@@ -172,12 +159,23 @@ static int show_progress(struct instance *instance)
 static enum wake wait_for_end(struct recorder *recorder)
 {
 	bool progress = shows_progress(recorder);
-	enum wake wake;
+	uint64_t progress_due = now_ns() + PROGRESS_NS;
+	enum wake wake = WAKE_TICK;
 
-	do {
-		recorder->waiter.tick = progress ? now_ns() + PROGRESS_NS : 0;
-		wake = waiter_wait(&recorder->waiter);
-	} while (wake < WAKE_SIGNAL && !(progress && show_progress(recorder->instance)));
+	while (wake < WAKE_SIGNAL) {
+		if (progress && now_ns() >= progress_due) {
+			if (show_progress(recorder->instance))
+				break;
+			progress_due = now_ns() + PROGRESS_NS;
+		}
+		if (recorder->spool)
+			recorder->waiter.tick = spool_pump(recorder->spool);
+		else
+			recorder->waiter.tick = progress ? progress_due : 0;
+		/* A timeline that cannot be written ends the profile early. */
+		wake = recorder->spool && !recorder->waiter.tick ? WAKE_DEADLINE :
+								   waiter_wait(&recorder->waiter);
+	}
 	recorder->waiter.tick = 0;
 	recorder->waiter.deadline = 0;
 	if (progress)
@@ -185,14 +183,17 @@ static enum wake wait_for_end(struct recorder *recorder)
 	return wake;
 }
 
-static void summarise(const struct profile *profile)
+static void summarise(const struct recorder *recorder, const struct profile *profile)
 {
-	struct listing *listing = list_groups(profile, GROUP_FUNCTION);
+	FILE *out = recorder->table_is_result && !recorder->takes_stdout ? stdout : stderr;
+	size_t whole = isatty(fileno(out)) ? TERMINAL_LIMIT : 0;
+	struct listing *listing = list_functions(profile);
 
-	listing_trim(listing, false, 0, SUMMARY_ROWS);
+	listing_trim(listing, false, 0, recorder->table_is_result ? whole : SUMMARY_ROWS);
 	fputc('\n', stderr);
-	if (profile->weight) {
-		print_text(stderr, profile, listing);
+	if (listing->end > 1) {
+		print_text(out, profile, listing);
+		fflush(out);
 	} else {
 		print_heading(stderr, profile);
 		warnx("%s", event_of(profile)->if_empty);
@@ -205,18 +206,51 @@ static int save(const struct recorder *recorder, const struct profile *profile, 
 	int error = 0;
 
 	if (!recorder->quiet)
-		summarise(profile);
+		summarise(recorder, profile);
 	for (size_t i = 0; i < recorder->destination_count; i++) {
 		const struct destination *to = &recorder->destinations[i];
 
-		if ((keep_earlier && destination_keep_earlier(to)) ||
-		    output_save(to->path, to->format, profile))
+		if (to != recorder->spooled && ((keep_earlier && destination_keep_earlier(to)) ||
+						output_save(to->path, to->format, profile)))
 			error = -1;
 		else if (!recorder->quiet && strcmp(to->path, "-"))
 			warnx("saved %s", to->path);
 	}
 	if (error)
 		destination_rescue(profile);
+	return error;
+}
+
+static int save_snapshot(const struct recorder *recorder, bool keep_earlier)
+{
+	struct profile *profile = instance_snapshot(recorder->instance);
+	int error = profile ? save(recorder, profile, keep_earlier) : -1;
+
+	profile_free(profile);
+	return error;
+}
+
+/* The events come into memory only if another file needs them. Without them the rows are left. */
+static int save_timeline(const struct recorder *recorder, bool keep_earlier)
+{
+	const struct destination *spooled = recorder->spooled;
+	struct profile *profile = NULL;
+	int error = -1;
+
+	if (!(spooled && keep_earlier && destination_keep_earlier(spooled)) &&
+	    !spool_finish(recorder->spool)) {
+		if (spooled && recorder->destination_count == 1)
+			return save_snapshot(recorder, keep_earlier);
+		profile = spool_load(recorder->spool);
+	}
+	if (profile) {
+		error = save(recorder, profile, keep_earlier);
+	} else {
+		profile = instance_snapshot(recorder->instance);
+		if (profile)
+			destination_rescue(profile);
+	}
+	profile_free(profile);
 	return error;
 }
 
@@ -250,20 +284,45 @@ static int finish(struct recorder *recorder, enum wake wake)
 	bool command_ended = recorder->command && wake == WAKE_TASKS_ENDED;
 	int error = wake < WAKE_SIGNAL ? -1 : instance_stop(recorder->instance);
 	int status = command_ended ? child_finish(&recorder->child) : 0;
-	struct profile *profile;
 
 	if (wake == WAKE_SIGNAL)
 		pass_signal_on(recorder);
 	if (status && !recorder->quiet)
 		warnx("%s failed with status %d", recorder->child.name, status);
-	profile = error ? NULL : instance_snapshot(recorder->instance);
-	error = profile ? save(recorder, profile, status) : -1;
-	profile_free(profile);
+	if (!error)
+		error = recorder->spool ? save_timeline(recorder, status) :
+					  save_snapshot(recorder, status);
+	spool_free(recorder->spool);
+	recorder->spool = NULL;
 	instance_free(recorder->instance);
 	recorder->instance = NULL;
 	if (recorder->command && !command_ended)
 		status = wait_for_command(recorder);
 	return error ? EXIT_FAILURE : status;
+}
+
+/* The timeline goes straight to a recording, unless that would have to be read back from a pipe. */
+static int start_spool(struct recorder *recorder)
+{
+	struct profile *facts = instance_status(recorder->instance);
+	bool has_timeline;
+
+	if (!facts)
+		return EXIT_FAILURE;
+	has_timeline = profile_has_flag(facts, "timeline");
+	profile_free(facts);
+	if (!has_timeline)
+		return 0;
+	for (size_t i = recorder->destination_count; i--;) {
+		const struct destination *to = &recorder->destinations[i];
+
+		if (to->format->write == output_recording &&
+		    (recorder->destination_count == 1 || strcmp(to->path, "-")))
+			recorder->spooled = to;
+	}
+	recorder->spool = spool_new(recorder->instance,
+				    recorder->spooled ? recorder->spooled->path : NULL);
+	return recorder->spool ? 0 : EXIT_FAILURE;
 }
 
 /* Returns 0, or the exit status. The command has not run by then. */
@@ -280,6 +339,8 @@ static int start(struct recorder *recorder)
 	else
 		sampling_watch_tasks(&recorder->sampling, &recorder->waiter);
 	status = sampling_start(&recorder->sampling, recorder->instance, &recorder->waiter);
+	if (!status && settings_find(&recorder->sampling.settings, "timeline"))
+		status = start_spool(recorder);
 	if (!status && !recorder->quiet)
 		announce(recorder);
 	return status;
@@ -304,18 +365,30 @@ static int record(struct recorder *recorder)
 	return status ?: finish(recorder, wait_for_end(recorder));
 }
 
+int recorder_run(struct recorder *recorder, char **command)
+{
+	int status;
+
+	recorder->command = *command ? command : NULL;
+	choose_formats(recorder);
+	status = record(recorder);
+	spool_free(recorder->spool);
+	instance_free(recorder->instance);
+	waiter_free(&recorder->waiter);
+	for (size_t i = 0; i < recorder->destination_count; i++)
+		free(recorder->destinations[i].path);
+	free(recorder->destinations);
+	sampling_free(&recorder->sampling);
+	return status;
+}
+
 int cmd_record(int argc, char **argv)
 {
 	struct recorder recorder = {};
-	int status;
+	int option;
 
-	parse(&recorder, argc, argv);
-	status = record(&recorder);
-	instance_free(recorder.instance);
-	waiter_free(&recorder.waiter);
-	for (size_t i = 0; i < recorder.destination_count; i++)
-		free(recorder.destinations[i].path);
-	free(recorder.destinations);
-	sampling_free(&recorder.sampling);
-	return status;
+	/* In order, so that the command's options stay its own even without "--". */
+	while ((option = next_option(argc, argv, options, help, true)) > 1)
+		recorder_option(&recorder, option, optarg);
+	return recorder_run(&recorder, argv + optind - (option == 1));
 }

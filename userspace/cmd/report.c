@@ -4,8 +4,10 @@
 #include "cmd/input.h"
 #include "output/output.h"
 #include "profile/listing.h"
+#include "profile/timeline.h"
+#include "symbols/debuginfo.h"
 
-#define TERMINAL_LIMIT 40
+#define SLOWEST_LIMIT 20
 #define TREE_THRESHOLD 0.5
 
 static const char help[] =
@@ -16,6 +18,7 @@ static const char help[] =
 	"                         kind, of wait, lock or allocation; or waker, of a wait\n"
 	"      --tree             the call tree, from the roots down\n"
 	"      --callers FUNCTION who calls it, and who calls them\n"
+	"      --slowest          the slowest single calls of a timeline, and where they were made\n"
 	"      --sort self|total  the order of a table, and what --threshold applies to\n"
 	"      --threshold PERCENT  leave out what is lighter; 0 for tables, 0.5 for trees\n"
 	"  -n, --limit ROWS       the length of a table; 0 for all, 40 on a terminal\n"
@@ -29,6 +32,7 @@ enum {
 	OPTION_BY = OPTION_OWN,
 	OPTION_TREE,
 	OPTION_CALLERS,
+	OPTION_SLOWEST,
 	OPTION_SORT,
 	OPTION_THRESHOLD,
 	OPTION_JSON,
@@ -39,6 +43,7 @@ static const struct option options[] = {
 	{ "by", required_argument, NULL, OPTION_BY },
 	{ "tree", no_argument, NULL, OPTION_TREE },
 	{ "callers", required_argument, NULL, OPTION_CALLERS },
+	{ "slowest", no_argument, NULL, OPTION_SLOWEST },
 	{ "sort", required_argument, NULL, OPTION_SORT },
 	{ "threshold", required_argument, NULL, OPTION_THRESHOLD },
 	{ "limit", required_argument, NULL, 'n' },
@@ -52,11 +57,12 @@ static const struct option options[] = {
 struct request {
 	struct input input;
 	enum group_by by;
-	bool tree, by_total;
+	bool tree, slowest, by_total;
 	const char *callers;
 	double threshold;
 	size_t limit;
 	typeof(print_text) *print;
+	typeof(print_slowest_text) *print_slowest;
 };
 
 static void parse(struct request *request, int argc, char **argv)
@@ -76,6 +82,9 @@ static void parse(struct request *request, int argc, char **argv)
 		case OPTION_CALLERS:
 			request->callers = optarg;
 			break;
+		case OPTION_SLOWEST:
+			request->slowest = true;
+			break;
 		case OPTION_SORT:
 			request->by_total = parse_choice("--sort", optarg, orders,
 							 ARRAY_SIZE(orders));
@@ -90,9 +99,11 @@ static void parse(struct request *request, int argc, char **argv)
 			break;
 		case OPTION_JSON:
 			request->print = print_json;
+			request->print_slowest = print_slowest_json;
 			break;
 		case OPTION_CSV:
 			request->print = print_csv;
+			request->print_slowest = print_slowest_csv;
 			break;
 		default:
 			input_option(&request->input, option, optarg);
@@ -104,11 +115,16 @@ static void parse(struct request *request, int argc, char **argv)
 	if (is_tree && request->by != GROUP_FUNCTION && request->by != GROUP_LINE)
 		usage_error(
 			"a tree is by function or line; narrow it with --task, --module and so on");
+	if (request->slowest && (is_tree || has_threshold || request->by != GROUP_FUNCTION))
+		usage_error(
+			"--slowest lists single calls; narrow it with --limit, --function and so on");
 	if (is_tree && has_limit)
 		usage_error("--limit is for tables; shorten a tree with --threshold");
 	if (is_tree && !has_threshold)
 		request->threshold = TREE_THRESHOLD;
-	if (!has_limit && request->print == print_text && isatty(STDOUT_FILENO))
+	if (!has_limit && request->slowest)
+		request->limit = SLOWEST_LIMIT;
+	else if (!has_limit && request->print == print_text && isatty(STDOUT_FILENO))
 		request->limit = TERMINAL_LIMIT;
 	request->input.lines |= request->by == GROUP_LINE;
 }
@@ -129,29 +145,62 @@ static struct listing *answer(const struct request *request, const struct profil
 		free(wanted);
 		return listing;
 	}
-	listing = list_groups(profile, request->by);
+	listing = request->by == GROUP_FUNCTION ? list_functions(profile) :
+						  list_groups(profile, request->by);
 	if (request->by_total)
 		listing_sort(listing, true);
 	listing_trim(listing, request->by_total, request->threshold, request->limit);
 	return listing;
 }
 
+static int report_listing(const struct request *request, const struct profile *profile)
+{
+	struct listing *listing = answer(request, profile);
+
+	if (!listing)
+		return -1;
+	request->print(stdout, profile, listing);
+	listing_free(listing);
+	return 0;
+}
+
+/* Only the sites on show are looked up, so that no other module's debug information is read. */
+static int report_slowest(const struct request *request, struct profile *profile)
+{
+	struct debuginfo *debuginfo;
+	struct slowest slowest;
+
+	if (!timeline_require(profile))
+		return -1;
+	debuginfo = debuginfo_new(profile, &request->input.debug_paths);
+	if (!debuginfo)
+		return -1;
+	timeline_slowest(profile, request->limit, &slowest);
+	for (uint32_t i = 1; i < slowest.end; i++) {
+		struct timeline_event *enter =
+			&profile->events.at[slowest.at[i].enter - profile->events.at];
+
+		enter->site = debuginfo_place_site(debuginfo, profile, enter->site);
+	}
+	request->print_slowest(stdout, profile, &slowest);
+	table_free(&slowest.table);
+	debuginfo_free(debuginfo);
+	return 0;
+}
+
 int cmd_report(int argc, char **argv)
 {
-	struct request request = { .print = print_text };
+	struct request request = { .print = print_text, .print_slowest = print_slowest_text };
 	struct profile *profile;
-	struct listing *listing;
-	int status;
+	int error = -1;
 
 	input_init(&request.input);
 	parse(&request, argc, argv);
 	profile = input_load(&request.input, argv + optind, argc - optind);
-	listing = profile ? answer(&request, profile) : NULL;
-	status = listing ? EXIT_SUCCESS : EXIT_FAILURE;
-	if (listing)
-		request.print(stdout, profile, listing);
-	listing_free(listing);
+	if (profile)
+		error = request.slowest ? report_slowest(&request, profile) :
+					  report_listing(&request, profile);
 	profile_free(profile);
 	input_free(&request.input);
-	return status;
+	return error ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -35,17 +35,20 @@ enum {
 	"  -e, --event EVENT      cpu (a timer; the default), cycles, page-faults, ...;\n"          \
 	"                         time: offcpu, runq, lock, irqoff, or wall for all of a task's;\n" \
 	"                         bytes: alloc, or inuse for those not yet freed\n"                 \
+	"                         exact times: calls, with -O functions=GLOB\n"                     \
 	"  -F, --freq HZ          samples a second on each CPU; 1000, or with wall 10000\n"         \
 	"  -c, --count EVENTS     a sample every so many perf events or allocated bytes\n"          \
 	"  -g, --stacks           take call stacks; the default, unless -O stacks=off\n"            \
 	"  -d, --duration TIME    stop after this long, such as 10s or 500ms\n"                     \
 	"  -O, --option OPTION    any option in /proc/kprof/help, such as memory=64M\n"             \
-	"\nWhat to sample:\n"                                                                       \
-	"  -a, --all              every task\n"                                                     \
-	"  -p, --pid PIDS         these processes and their new children, until they end\n"         \
-	"  -t, --tid TIDS         these threads, until they end\n"                                  \
-	"      --task GLOB        tasks of this name; also --comm\n"                                \
-	"      --cgroup PATH      this cgroup and those below it\n"                                 \
+	"\nWhat to sample:\n" SAMPLING_TARGET_HELP
+
+#define SAMPLING_TARGET_HELP                                                                \
+	"  -a, --all              every task\n"                                             \
+	"  -p, --pid PIDS         these processes and their new children, until they end\n" \
+	"  -t, --tid TIDS         these threads, until they end\n"                          \
+	"      --task GLOB        tasks of this name; also --comm\n"                        \
+	"      --cgroup PATH      this cgroup and those below it\n"                         \
 	"  -C, --cpu CPUS         these CPUs, such as 0-3,8\n"
 
 /* All zeroes is the default: the whole machine, with stacks, and no end. */

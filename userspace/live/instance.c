@@ -204,6 +204,11 @@ int instance_stop(struct instance *instance)
 	return run_in_all(instance, "stop");
 }
 
+int instance_open_timeline(struct instance *instance)
+{
+	return open_file(instance, "timeline", O_RDONLY | O_NONBLOCK);
+}
+
 static void take_fact(struct profile *facts, char *line)
 {
 	const char *key = strsep(&line, ":"), *value = line ? trim(line) : "";

@@ -21,6 +21,9 @@ int instance_stop(struct instance *instance);
 /* A profile with the facts alone. Its cost does not grow with the counts. */
 struct profile *instance_status(struct instance *instance);
 
+/* A descriptor of the timeline file that does not block. */
+int instance_open_timeline(struct instance *instance);
+
 /* All that was counted since the start or the last rotation. */
 struct profile *instance_snapshot(struct instance *instance);
 

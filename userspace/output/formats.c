@@ -7,7 +7,7 @@
 
 static int print_functions(FILE *out, const struct profile *profile, typeof(print_text) *print)
 {
-	struct listing *listing = list_groups(profile, GROUP_FUNCTION);
+	struct listing *listing = list_functions(profile);
 
 	print(out, profile, listing);
 	listing_free(listing);
@@ -35,6 +35,7 @@ static const struct format formats[] = {
 	{ "folded", { ".folded", ".collapsed" }, output_folded, NULL },
 	{ "pprof", { ".pb.gz", ".pprof" }, output_pprof, NULL },
 	{ "csv", { ".csv" }, output_csv, NULL },
+	{ "trace", { ".trace.json" }, output_trace, NULL }, /* must come before .json */
 	{ "json", { ".json" }, output_json, NULL },
 	{ "text", { ".txt" }, output_text, NULL },
 	{ "kprof", { ".kprof" }, output_recording, NULL },
@@ -42,9 +43,6 @@ static const struct format formats[] = {
 
 static bool format_has_path(const struct format *format, const char *path)
 {
-	/* That suffix promises a timeline, which no format here holds. */
-	if (has_suffix(path, ".trace.json"))
-		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(format->suffixes) && format->suffixes[i]; i++)
 		if (has_suffix(path, format->suffixes[i]))
 			return true;

@@ -6,6 +6,7 @@
 
 #include "output/output.h"
 #include "profile/compare.h"
+#include "profile/timeline.h"
 
 #define FLAGS (JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE)
 
@@ -86,6 +87,8 @@ static json_object *new_weight(const struct tally *tally, const struct listing *
 	if (!listing->is_tree)
 		add(object, "count", json_object_new_uint64(tally->count));
 	add(object, "percent", new_real(share.value));
+	if (listing->is_exact)
+		return object;
 	add(object, "low", new_real(share.low));
 	add(object, "high", new_real(share.high));
 	return object;
@@ -114,10 +117,17 @@ static json_object *new_entry(const struct profile *profile, const struct listin
 	add(row, "total", new_weight(&entry->total, listing));
 	if (entry->max)
 		add(row, "max", json_object_new_uint64(entry->max));
+	for (int i = 0; listing->figures >> i; i++) {
+		uint64_t value = entry_figure(listing, entry, i);
+
+		if (listing->figures & BIT(i))
+			add(row, figure_names[i],
+			    value == FIGURE_UNKNOWN ? NULL : json_object_new_uint64(value));
+	}
 	return row;
 }
 
-void print_json(FILE *out, const struct profile *profile, const struct listing *listing)
+static json_object *new_head(const struct profile *profile)
 {
 	json_object *head = json_object_new_object();
 	struct strings notes;
@@ -130,13 +140,48 @@ void print_json(FILE *out, const struct profile *profile, const struct listing *
 	add(head, "count", json_object_new_uint64(profile->count));
 	add(head, "facts", new_facts(profile));
 	add(head, "notes", new_notes(&notes));
+	strings_free(&notes);
+	return head;
+}
+
+void print_json(FILE *out, const struct profile *profile, const struct listing *listing)
+{
+	json_object *head = new_head(profile);
+
 	add(head, "by", json_object_new_string(listing->kind));
 	add(head, "hidden", json_object_new_uint64(listing->hidden));
-	strings_free(&notes);
-
 	open_rows(out, head);
 	for (uint32_t i = 1; i < listing->end; i++)
 		print_row(out, new_entry(profile, listing, &listing->at[i]), i == 1);
+	close_rows(out);
+}
+
+static json_object *new_call(const struct profile *profile, const struct call *call,
+			     uint64_t origin)
+{
+	json_object *row = json_object_new_object();
+	struct call_names names;
+
+	call_names_init(&names, profile, call);
+	add(row, "name", json_object_new_string(names.function));
+	add(row, "length_ns", json_object_new_uint64(call->end - call->begin));
+	add(row, "began_ns", json_object_new_uint64(call->begin - origin));
+	add(row, "cpu", json_object_new_uint64(call->enter->cpu));
+	add(row, "task", json_object_new_string(names.task));
+	add(row, "site", json_object_new_string(names.site));
+	call_names_free(&names);
+	return row;
+}
+
+void print_slowest_json(FILE *out, const struct profile *profile, const struct slowest *slowest)
+{
+	json_object *head = new_head(profile);
+
+	add(head, "hidden", json_object_new_uint64(slowest->whole - (slowest->end - 1)));
+	add(head, "partial", json_object_new_uint64(slowest->partial));
+	open_rows(out, head);
+	for (uint32_t i = 1; i < slowest->end; i++)
+		print_row(out, new_call(profile, &slowest->at[i], slowest->origin), i == 1);
 	close_rows(out);
 }
 

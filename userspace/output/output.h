@@ -33,6 +33,7 @@ int output_close(FILE *out, const char *path, int error);
 int output_folded(FILE *out, const struct profile *profile);
 int output_pprof(FILE *out, const struct profile *profile);
 int output_recording(FILE *out, const struct profile *profile);
+int output_trace(FILE *out, const struct profile *profile);
 
 /* These print a listing of @profile, or a comparison. The text and JSON include the notes. */
 struct listing;
@@ -42,6 +43,19 @@ void print_json(FILE *out, const struct profile *profile, const struct listing *
 void print_csv(FILE *out, const struct profile *profile, const struct listing *listing);
 void print_comparison_text(FILE *out, const struct comparison *comparison, size_t limit);
 void print_comparison_json(FILE *out, const struct comparison *comparison);
+
+/* The slowest calls of a timeline. */
+struct slowest;
+void print_slowest_text(FILE *out, const struct profile *profile, const struct slowest *slowest);
+void print_slowest_json(FILE *out, const struct profile *profile, const struct slowest *slowest);
+void print_slowest_csv(FILE *out, const struct profile *profile, const struct slowest *slowest);
+
+/* timing.c, for print_text(): the rows of an exact listing, under their titles. */
+void print_exact_rows(FILE *out, const struct listing *listing);
+
+/* Ends a row with its name, indented by its depth. */
+struct entry;
+void print_entry_name(FILE *out, const struct entry *entry);
 
 /* The lines that open a text report: the total, where it was recorded, and the notes. */
 void print_heading(FILE *out, const struct profile *profile);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Writes a profile as one recording, with only the records that its rows lead to. */
+/* Writes a profile as one recording, with only the records that its rows and events lead to. */
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +21,7 @@ struct chunk {
 struct writer {
 	FILE *out;
 	const struct profile *profile;
+	uint64_t begin_ns, event_ns; /* the latter of the last event written */
 	struct chunk chunks[CHUNK_TYPES];
 };
 
@@ -180,6 +181,46 @@ static void put_row(struct writer *writer, const struct row *row)
 		   writer->profile->sums.end > 1 ? KPROF_ROW_FIELDS : KPROF_ROW_TOTAL);
 }
 
+static void put_extremes(struct writer *writer, const struct extremes *extremes)
+{
+	uint64_t field[KPROF_TIMES_FIELDS];
+
+	field[KPROF_TIMES_FRAME] = refer(writer, KPROF_CHUNK_FRAMES, extremes->frame);
+	field[KPROF_TIMES_MIN] = extremes->min;
+	field[KPROF_TIMES_STACK_MIN] = extremes->stack_min;
+	field[KPROF_TIMES_STACK_MAX] = extremes->stack_max;
+	put_record(writer, KPROF_CHUNK_TIMES, field, ARRAY_SIZE(field));
+}
+
+static void put_step(struct writer *writer, const struct step *step)
+{
+	uint64_t field[KPROF_HISTOGRAM_FIELDS];
+
+	field[KPROF_HISTOGRAM_FRAME] = refer(writer, KPROF_CHUNK_FRAMES, step->frame);
+	field[KPROF_HISTOGRAM_LOW] = step->low;
+	field[KPROF_HISTOGRAM_HIGH] = step->high;
+	field[KPROF_HISTOGRAM_COUNT] = step->count;
+	put_record(writer, KPROF_CHUNK_HISTOGRAM, field, ARRAY_SIZE(field));
+}
+
+static void put_event(struct writer *writer, const struct timeline_event *event)
+{
+	uint64_t field[KPROF_EVENT_FIELDS], step;
+
+	field[KPROF_EVENT_WHAT] = event->kind | event->context << KPROF_EVENT_CONTEXT_SHIFT |
+				  event->cpu << KPROF_EVENT_CPU_SHIFT;
+	field[KPROF_EVENT_FRAME] = refer(writer, KPROF_CHUNK_FRAMES, event->frame);
+	field[KPROF_EVENT_SITE] = refer(writer, KPROF_CHUNK_FRAMES, event->site);
+	field[KPROF_EVENT_TASK] = refer(writer, KPROF_CHUNK_TASKS, event->task);
+	field[KPROF_EVENT_VALUE] = event->value;
+	/* Only now, since referring may have closed the chunk. */
+	step = event->ns -
+	       (writer->chunks[KPROF_CHUNK_EVENTS].size ? writer->event_ns : writer->begin_ns);
+	field[KPROF_EVENT_TIME_STEP] = step << 1 ^ -(step >> 63);
+	writer->event_ns = event->ns;
+	put_record(writer, KPROF_CHUNK_EVENTS, field, ARRAY_SIZE(field));
+}
+
 /* Returns a record's number in the file, writing it first if need be. */
 static uint32_t refer(struct writer *writer, enum kprof_chunk_type type, uint32_t record)
 {
@@ -210,6 +251,7 @@ int output_recording(FILE *out, const struct profile *profile)
 
 	writer->out = out;
 	writer->profile = profile;
+	writer->begin_ns = profile_number(profile, "begin_ns");
 	for (int type = 0; type < CHUNK_TYPES; type++)
 		writer->chunks[type].numbers = xcalloc(ends[type], sizeof(uint32_t));
 
@@ -220,6 +262,12 @@ int output_recording(FILE *out, const struct profile *profile)
 	flush(writer);
 	for (uint32_t i = 1; i < profile->rows.end; i++)
 		put_row(writer, &profile->rows.at[i]);
+	for (uint32_t i = 1; i < profile->extremes.end; i++)
+		put_extremes(writer, &profile->extremes.at[i]);
+	for (uint32_t i = 1; i < profile->steps.end; i++)
+		put_step(writer, &profile->steps.at[i]);
+	for (uint32_t i = 1; i < profile->events.end; i++)
+		put_event(writer, &profile->events.at[i]);
 	flush(writer);
 	write_chunk(writer, KPROF_CHUNK_END);
 

@@ -110,13 +110,21 @@ static void print_weight(FILE *out, struct column *last, const struct tally *tal
 	fputs(last->text, out);
 }
 
-void print_text(FILE *out, const struct profile *profile, const struct listing *listing)
+void print_entry_name(FILE *out, const struct entry *entry)
+{
+	if (entry->depth <= INDENT_MAX)
+		fprintf(out, "%*s%s\n", 2 * entry->depth, "", entry->name);
+	else
+		fprintf(out, "%*s(%u) %s\n", 2 * INDENT_MAX, "", entry->depth, entry->name);
+}
+
+static void print_sampled_rows(FILE *out, const struct profile *profile,
+			       const struct listing *listing)
 {
 	const char *unit = profile_unit(profile);
 	const char *max_title = listing->is_tree ? NULL : event_of(profile)->max_title;
 	struct column self = {}, total = {};
 
-	print_heading(out, profile);
 	fprintf(out, "%10s %6s %11s  ", "self", "share", "95% range");
 	if (max_title)
 		fprintf(out, "%8s %9s  ", "count", max_title);
@@ -132,11 +140,19 @@ void print_text(FILE *out, const struct profile *profile, const struct listing *
 				entry->max ? format_amount(entry->max, unit).text : "-");
 		if (listing->has_total)
 			print_weight(out, &total, &entry->total, listing, unit);
-		if (entry->depth <= INDENT_MAX)
-			fprintf(out, "%*s%s\n", 2 * entry->depth, "", entry->name);
-		else
-			fprintf(out, "%*s(%u) %s\n", 2 * INDENT_MAX, "", entry->depth, entry->name);
+		print_entry_name(out, entry);
 	}
+}
+
+void print_text(FILE *out, const struct profile *profile, const struct listing *listing)
+{
+	const char *unit = profile_unit(profile);
+
+	print_heading(out, profile);
+	if (listing->is_exact)
+		print_exact_rows(out, listing);
+	else
+		print_sampled_rows(out, profile, listing);
 	if (listing->hidden && listing->is_tree)
 		fprintf(out, "# %zu lighter branches are left out; see --threshold\n",
 			listing->hidden);
@@ -192,7 +208,12 @@ void print_comparison_text(FILE *out, const struct comparison *comparison, size_
 	fprintf(out, "\n%zu of %zu changed in %s %s by more than noise (%g%% confidence).\n",
 		comparison->real, count, rules->by_total ? "total" : "self",
 		rules->by_amount ? amount : "share", 100 * (1 - rules->alpha));
-	if (comparison->run_counts[SIDE_OLD] + comparison->run_counts[SIDE_NEW] == SIDES)
+	if (comparison->run_counts[SIDE_OLD] + comparison->run_counts[SIDE_NEW] > SIDES)
+		return;
+	if (comparison->is_exact)
+		fputs("These times are exact, but runs differ by chance; give three a side to measure their spread.\n",
+		      out);
+	else
 		fputs(comparison->resolution ?
 			      "That takes each wait or allocation as chance; give three runs a side to measure their spread.\n" :
 			      "That is sampling noise only; give several runs a side to count their spread.\n",

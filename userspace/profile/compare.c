@@ -115,7 +115,7 @@ static void observe(struct comparison *comparison, const char *name, const struc
 	struct observation observation = {
 		.run = comparison->runs.end - 1,
 		.amount = tally->weight * scale,
-		.squares = tally->squares * scale * scale,
+		.squares = comparison->is_exact ? tally->weight : tally->squares * scale * scale,
 	};
 
 	if (!tally->weight)
@@ -136,7 +136,9 @@ int comparison_add_run(struct comparison *comparison, enum side side, const stru
 		return -1;
 	add_notes(comparison, profile, file);
 	listing = list_groups(profile, rules->by);
-	run.grain = tally_grain(&listing->all) * scale;
+	/* Exact times have no sampling noise, beyond the nanosecond that they are counted in. */
+	comparison->is_exact = listing->is_exact;
+	run.grain = listing->is_exact ? 1 : tally_grain(&listing->all) * scale;
 	/* One long wait would set the grain for all entries; find_grains() gives each its own. */
 	if (event_of(profile)->is_uneven) {
 		run.grain = 1;

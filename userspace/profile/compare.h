@@ -42,6 +42,7 @@ struct comparison {
 
 	TABLE(struct change) changes; /* real ones first, then by size */
 	struct change all;
+	bool is_exact; /* the runs were timed, not sampled */
 	size_t real; /* changes that are not noise */
 	const char *unit;
 	unsigned int run_counts[SIDES];

@@ -16,6 +16,8 @@ static const struct event events[] = {
 	  "no allocation was sampled; take all with -c 1, or try -a" },
 	{ "inuse", "allocations", "largest", true, false,
 	  "all that was sampled has been freed; take every allocation with -c 1" },
+	{ "calls", "calls", NULL, false, false,
+	  "no timed call returned; name functions that run, or try -a for other tasks' calls" },
 	{ WALL_EVENT, "observations", "longest", true, false, "no task matched; try -a" },
 };
 

@@ -68,6 +68,22 @@ const char *profile_event(const struct profile *profile)
 	return *event ? event : "cpu";
 }
 
+bool profile_is_timed(const struct profile *profile)
+{
+	return !strcmp(profile_event(profile), "calls");
+}
+
+bool profile_has_flag(const struct profile *profile, const char *name)
+{
+	const char *options = profile_text(profile, "options");
+
+	/* Merged recordings list their options with commas. */
+	for (const char *at = options; (at = strstr(at, name)); at++)
+		if ((at == options || at[-1] == ' ') && strchr(" ,", at[strlen(name)]))
+			return true;
+	return false;
+}
+
 double profile_ns_per_weight(const struct profile *profile)
 {
 	uint64_t hz = profile_number(profile, "hz");

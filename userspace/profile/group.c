@@ -17,7 +17,10 @@ struct listing *listing_new(const struct profile *profile, enum group_by by)
 	struct listing *listing = xcalloc(1, sizeof(*listing));
 
 	TABLE_INIT(listing, 0);
+	TABLE_INIT(&listing->times, 0);
+	TABLE_INIT(&listing->steps, 0);
 	strings_init(&listing->names);
+	listing->is_exact = profile_is_timed(profile);
 	listing->kind = group_names[by];
 	listing->weighing = weighing_of(profile);
 	for (uint32_t i = 1; i < profile->rows.end; i++) {
@@ -33,6 +36,8 @@ void listing_free(struct listing *listing)
 	if (!listing)
 		return;
 	table_free(&listing->table);
+	table_free(&listing->times.table);
+	table_free(&listing->steps.table);
 	strings_free(&listing->names);
 	free(listing);
 }

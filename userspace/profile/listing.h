@@ -4,6 +4,7 @@
 #define KPROF_LISTING_H
 
 #include "profile/stats.h"
+#include "profile/times.h"
 
 enum group_by {
 	GROUP_FUNCTION,
@@ -26,6 +27,7 @@ struct entry {
 	const char *name; /* safe to show */
 	uint32_t symbol; /* if the entry is a function */
 	uint32_t depth; /* in a tree, whose entries come parents first */
+	uint32_t times; /* in its listing, if that has figures */
 	struct tally self; /* what fell here */
 	struct tally total; /* that and what fell in callees; recursion counts once */
 	uint64_t max; /* the largest single weight that fell here, if known */
@@ -39,15 +41,31 @@ struct listing {
 	struct tally all; /* what shares are shares of */
 	bool has_total; /* without stacks, and for labels, total is the same as self */
 	bool is_tree;
+	bool is_exact; /* timed and not sampled, so shares have no interval */
 	size_t hidden; /* entries left out */
 	uint64_t hidden_weight; /* their self weight; not kept for trees */
+
+	unsigned int figures; /* a bit for each that the entries' times hold */
+
+	TABLE(struct times) times;
+	TABLE(struct step) steps;
 };
+
+static inline uint64_t entry_figure(const struct listing *listing, const struct entry *entry,
+				    enum figure figure)
+{
+	return listing->times.at[entry->times].figures[figure];
+}
 
 struct listing *listing_new(const struct profile *profile, enum group_by by);
 void listing_free(struct listing *listing);
 
 /* Heaviest first, by self weight. */
 struct listing *list_groups(const struct profile *profile, enum group_by by);
+
+/* times.c: the table of showtimes; and that or the functions' weights, whichever suits. */
+struct listing *list_times(const struct profile *profile);
+struct listing *list_functions(const struct profile *profile);
 
 void listing_sort(struct listing *listing, bool by_total);
 

@@ -24,10 +24,14 @@ static const struct {
 	enum rule rule;
 } rules[] = {
 	{ "begin_ns", LEAST }, /* the span of all */
-	{ "end_ns", MOST },	  { "stacks", MOST }, /* whether any has them */
-	{ "memory_bytes", MOST }, { "memory_limit", MOST },  { "shared_bytes", MOST },
-	{ "hz", COMMON },	  { "achieved_hz", COMMON }, { "divisor", MOST },
-	{ "period", MOST },
+	{ "end_ns", MOST },	     { "stacks", MOST }, /* whether any has them */
+	{ "memory_bytes", MOST },    { "memory_limit", MOST },
+	{ "shared_bytes", MOST },    { "hz", COMMON },
+	{ "achieved_hz", COMMON },   { "divisor", MOST },
+	{ "period", MOST },	     { "timeline", MOST },
+	{ "timed_functions", MOST }, { "untimed_functions", MOST },
+	{ "hook_inner_ns", MOST },   { "hook_outer_ns", MOST },
+	{ "probe_inner_ns", MOST },  { "probe_outer_ns", MOST },
 };
 
 static uint64_t merge_numbers(const char *key, uint64_t a, uint64_t b)
@@ -244,6 +248,7 @@ int merge_recordings(struct profile *profile, struct recording *recordings, uint
 	uint64_t merged = 0;
 	double total = 0;
 
+	merge_events(profile, recordings, end);
 	discard_earlier_pictures(recordings, end);
 	discard_blanks(profile, recordings, end);
 	for (each = recordings + 1; each < recordings + end; each++) {
@@ -262,7 +267,8 @@ int merge_recordings(struct profile *profile, struct recording *recordings, uint
 	for (each = first; each < recordings + end; each++) {
 		if (!each->facts)
 			continue;
-		estimate_counts(profile->rows.at, each);
+		if (!profile_is_timed(each->facts))
+			estimate_counts(profile->rows.at, each);
 		if (scale_rows(profile->rows.at, each,
 			       rates_differ ? profile_ns_per_weight(each->facts) : 1, &total))
 			return -1;
@@ -271,6 +277,7 @@ int merge_recordings(struct profile *profile, struct recording *recordings, uint
 	}
 	if (end > 2)
 		join_rows(profile, recordings, end);
+	merge_spreads(profile, recordings, end);
 	profile_sum_rows(profile);
 
 	if (merged > 1) {

@@ -22,6 +22,10 @@ static const struct {
 	{ "blind", "samples are [blind]: interrupts were off, or the hypervisor had the CPU",
 	  0.01 },
 	{ "late", "samples came late and may blame the code that enabled interrupts", 0.01 },
+	{ "open", "calls had not returned, and are not counted", 0 },
+	{ "unbalanced", "scopes were unbalanced, or began before the start", 0 },
+	{ "timeline_lost", "timeline events were lost; raise memory= or min=", 0 },
+	{ "untimed_functions", "functions that match cannot be timed safely", 0 },
 	{ "unwind_differences", "stacks differed from the kernel's walk; use unwind=kernel", 0 },
 };
 

@@ -22,6 +22,9 @@ struct profile *profile_new(void)
 	TABLE_INIT(&profile->tasks, sizeof(struct task));
 	TABLE_INIT(&profile->rows, offsetof(struct row, sums));
 	TABLE_INIT(&profile->sums, 0);
+	TABLE_INIT(&profile->extremes, offsetof(struct extremes, stack_min));
+	TABLE_INIT(&profile->steps, offsetof(struct step, frame) + sizeof(uint32_t));
+	TABLE_INIT(&profile->events, 0);
 	return profile;
 }
 
@@ -39,6 +42,9 @@ void profile_free(struct profile *profile)
 	table_free(&profile->tasks.table);
 	table_free(&profile->rows.table);
 	table_free(&profile->sums.table);
+	table_free(&profile->extremes.table);
+	table_free(&profile->steps.table);
+	table_free(&profile->events.table);
 	free(profile);
 }
 
@@ -59,6 +65,14 @@ void call_sums_add(struct call_sums *sums, const struct call_sums *more)
 	sums->allocated = add_capped(sums->allocated, more->allocated);
 	sums->freed = add_capped(sums->freed, more->freed);
 	sums->open = add_capped(sums->open, more->open);
+}
+
+void extremes_add(struct extremes *extremes, const struct extremes *more)
+{
+	extremes->min = MIN(extremes->min, more->min);
+	if (more->stack_max && (!extremes->stack_max || more->stack_min < extremes->stack_min))
+		extremes->stack_min = more->stack_min;
+	extremes->stack_max = MAX(extremes->stack_max, more->stack_max);
 }
 
 bool *profile_used_stacks(const struct profile *profile)

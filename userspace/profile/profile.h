@@ -9,7 +9,7 @@
  * @strings. They are raw and untrusted: pass them through escape() before showing them.
  *
  * Only rows say what is in the profile. The other tables may hold records that no row leads to, and
- * rows and stacks may repeat.
+ * rows and stacks may repeat. Timed calls add extremes and steps for each function, and events.
  */
 #ifndef KPROF_PROFILE_H
 #define KPROF_PROFILE_H
@@ -19,7 +19,7 @@
 #include "util/strings.h"
 #include "util/util.h"
 
-#define CHUNK_TYPES (KPROF_CHUNK_ROWS + 1)
+#define CHUNK_TYPES (KPROF_CHUNK_EVENTS + 1)
 
 /* One build of the kernel or of a module. */
 struct module {
@@ -74,6 +74,32 @@ struct call_sums {
 	uint64_t open; /* calls that had not returned, and are in no other figure */
 };
 
+/* Of all calls of one function or scope. Stack use is 0 if it only ran in interrupts. */
+struct extremes {
+	uint32_t frame;
+	uint32_t stack_min, stack_max;
+	uint64_t min;
+};
+
+/* Of a histogram: @count calls took from @low to @high ns. */
+struct step {
+	uint64_t low, high;
+	uint32_t frame;
+	uint64_t count;
+};
+
+#define EVENT_CPU_MAX UINT16_MAX
+
+/* Of a timeline. They are not in time order; see timeline.h. */
+struct timeline_event {
+	uint64_t ns; /* since 1970 */
+	uint64_t value; /* bytes allocated so far, or events lost */
+	uint32_t frame, site, task;
+	uint16_t cpu;
+	uint8_t kind; /* enum kprof_event_kind */
+	uint8_t context;
+};
+
 struct fact {
 	uint32_t key;
 	uint32_t text; /* 0 if the fact is a number */
@@ -92,6 +118,9 @@ struct profile {
 	TABLE(struct task) tasks;
 	TABLE(struct row) rows;
 	TABLE(struct call_sums) sums;
+	TABLE(struct extremes) extremes;
+	TABLE(struct step) steps;
+	TABLE(struct timeline_event) events;
 	uint64_t weight, count; /* of all rows */
 };
 
@@ -109,6 +138,7 @@ struct profile *profile_load_fd(int fd, const char *name);
 void profile_sum_rows(struct profile *profile);
 
 void call_sums_add(struct call_sums *sums, const struct call_sums *more);
+void extremes_add(struct extremes *extremes, const struct extremes *more);
 
 /* For each stack, whether a row leads to it. The caller frees the array. */
 bool *profile_used_stacks(const struct profile *profile);
@@ -141,6 +171,12 @@ void profile_remove_fact(struct profile *profile, const char *key);
 /* "samples", "events", "ns", "bytes", ... The reader admits only plain words for these two. */
 const char *profile_unit(const struct profile *profile);
 const char *profile_event(const struct profile *profile);
+
+/* Whether the rows are timed calls, and so exact. */
+bool profile_is_timed(const struct profile *profile);
+
+/* Whether it was started with an option such as "allocs". */
+bool profile_has_flag(const struct profile *profile, const char *name);
 
 /* The time that a weight of 1 stands for, or 0 if the weight is not time. */
 double profile_ns_per_weight(const struct profile *profile);

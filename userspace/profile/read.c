@@ -32,6 +32,7 @@ struct reader {
 
 	TABLE(uint32_t) numbers[CHUNK_TYPES]; /* the profile's number for each of its records */
 	TABLE(uint16_t) depths; /* of its stacks */
+	uint64_t event_ns; /* of the chunk's previous event */
 	const char *damage;
 };
 
@@ -203,16 +204,70 @@ static uint32_t read_row(struct reader *reader, const uint64_t *field)
 	return table_append(&reader->profile->rows.table, &row);
 }
 
+static uint32_t read_extremes(struct reader *reader, const uint64_t *field)
+{
+	struct extremes extremes = {
+		.frame = required(reader, KPROF_CHUNK_FRAMES, field[KPROF_TIMES_FRAME]),
+		.min = field[KPROF_TIMES_MIN],
+		.stack_max = at_most(reader, field[KPROF_TIMES_STACK_MAX], UINT32_MAX),
+		.stack_min = MIN(field[KPROF_TIMES_STACK_MIN], field[KPROF_TIMES_STACK_MAX]),
+	};
+
+	return table_append(&reader->profile->extremes.table, &extremes);
+}
+
+static uint32_t read_step(struct reader *reader, const uint64_t *field)
+{
+	struct step step = {
+		.frame = required(reader, KPROF_CHUNK_FRAMES, field[KPROF_HISTOGRAM_FRAME]),
+		.low = field[KPROF_HISTOGRAM_LOW],
+		.high = field[KPROF_HISTOGRAM_HIGH],
+		.count = field[KPROF_HISTOGRAM_COUNT],
+	};
+
+	if (step.low > step.high)
+		reader->damage = "a histogram's step ends before it begins";
+	return table_append(&reader->profile->steps.table, &step);
+}
+
+static uint32_t read_event(struct reader *reader, const uint64_t *field)
+{
+	uint64_t what = field[KPROF_EVENT_WHAT], step = field[KPROF_EVENT_TIME_STEP];
+	struct timeline_event event = {
+		.value = field[KPROF_EVENT_VALUE],
+		.site = optional(reader, KPROF_CHUNK_FRAMES, field[KPROF_EVENT_SITE]),
+		.task = optional(reader, KPROF_CHUNK_TASKS, field[KPROF_EVENT_TASK]),
+		.cpu = at_most(reader, what >> KPROF_EVENT_CPU_SHIFT, EVENT_CPU_MAX),
+		.kind = what % BIT(KPROF_EVENT_CONTEXT_SHIFT),
+		.context = what % BIT(KPROF_EVENT_CPU_SHIFT) >> KPROF_EVENT_CONTEXT_SHIFT,
+	};
+
+	reader->event_ns += step >> 1 ^ -(step & 1);
+	event.ns = reader->event_ns;
+	/* A later release may know another kind. */
+	if (event.kind > KPROF_EVENT_LOST)
+		return 0;
+	if (event.kind != KPROF_EVENT_LOST)
+		event.frame = required(reader, KPROF_CHUNK_FRAMES, field[KPROF_EVENT_FRAME]);
+	return table_append(&reader->profile->events.table, &event);
+}
+
 static uint32_t (*const read_record[CHUNK_TYPES])(struct reader *, const uint64_t *) = {
 	[KPROF_CHUNK_FACTS] = read_fact,	 [KPROF_CHUNK_MODULES] = read_module,
 	[KPROF_CHUNK_FUNCTIONS] = read_function, [KPROF_CHUNK_FRAMES] = read_frame,
 	[KPROF_CHUNK_STACKS] = read_stack,	 [KPROF_CHUNK_TASKS] = read_task,
-	[KPROF_CHUNK_ROWS] = read_row,
+	[KPROF_CHUNK_ROWS] = read_row,		 [KPROF_CHUNK_TIMES] = read_extremes,
+	[KPROF_CHUNK_HISTOGRAM] = read_step,	 [KPROF_CHUNK_EVENTS] = read_event,
 };
 
 static void remember(struct reader *reader, enum kprof_chunk_type type, uint32_t number)
 {
-	if (table_append(&reader->numbers[type].table, &number) > RECORDS_MAX)
+	/* Nothing refers to rows or to what follows them, so those are only counted. */
+	uint32_t records = type < KPROF_CHUNK_ROWS ?
+				   table_append(&reader->numbers[type].table, &number) :
+				   reader->numbers[type].end++;
+
+	if (records > RECORDS_MAX)
 		reader->damage = "a table has more than 50 million records";
 }
 
@@ -223,6 +278,7 @@ static void read_table(struct reader *reader, enum kprof_chunk_type type, const 
 
 	if (!fields || fields > KPROF_FIELDS_MAX)
 		reader->damage = "a table does not have 1 to 64 fields";
+	reader->event_ns = 0;
 	while (next < end && !reader->damage) {
 		for (size_t i = 0; i < fields; i++)
 			field[i] = next_varint(reader, &next, end);
@@ -314,8 +370,13 @@ static bool is_word(const char *text)
 
 static enum ending read_recording(struct reader *reader, union header *header)
 {
-	struct recording recording = { .file = reader->name,
-				       .first_row = reader->profile->rows.end };
+	struct recording recording = {
+		.file = reader->name,
+		.first_row = reader->profile->rows.end,
+		.extremes.first = reader->profile->extremes.end,
+		.steps.first = reader->profile->steps.end,
+		.events.first = reader->profile->events.end,
+	};
 	enum ending ending;
 
 	if (le32toh(header->file.version) != KPROF_FORMAT_VERSION)
@@ -331,6 +392,9 @@ static enum ending read_recording(struct reader *reader, union header *header)
 	ending = read_chunks(reader, header);
 	recording.facts = reader->facts;
 	recording.end_row = reader->profile->rows.end;
+	recording.extremes.end = reader->profile->extremes.end;
+	recording.steps.end = reader->profile->steps.end;
+	recording.events.end = reader->profile->events.end;
 	table_append(&reader->recordings.table, &recording);
 
 	if (ending == ENDS_IN_ERROR)

@@ -7,7 +7,6 @@
 #include "profile/match.h"
 #include "profile/select.h"
 
-#define BIT(n) (1U << (n))
 #define CGROUP_MOUNT "/sys/fs/cgroup"
 #define COMM_MAX 15
 
@@ -134,12 +133,12 @@ static uint8_t *judge_tasks(const struct profile *profile, const struct selectio
 	return met;
 }
 
-/* The same for each stack, which meets what any of its frames does. */
-static uint8_t *judge_stacks(const struct profile *profile, const struct selection *selection)
+/* The same for each frame. */
+static uint8_t *judge_frames(const struct profile *profile, const struct selection *selection)
 {
 	bool *functions = xcalloc(profile->symbols.end, sizeof(*functions));
 	bool *modules = xcalloc(profile->modules.end, sizeof(*modules));
-	uint8_t *met = xcalloc(profile->stacks.end, sizeof(*met));
+	uint8_t *met = xcalloc(profile->frames.end, sizeof(*met));
 
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct criterion *criterion = &selection->criteria[i];
@@ -152,16 +151,25 @@ static uint8_t *judge_stacks(const struct profile *profile, const struct selecti
 				match_module(criterion->text,
 					     profile_string(profile, profile->modules.at[j].name));
 	}
-	for (uint32_t i = 1; i < profile->stacks.end; i++) {
-		const struct stack *stack = &profile->stacks.at[i];
+	for (uint32_t i = 1; i < profile->frames.end; i++) {
 		const struct function *function =
-			&profile->functions.at[profile->frames.at[stack->frame].function];
+			&profile->functions.at[profile->frames.at[i].function];
 
-		met[i] = met[stack->parent] | functions[function->symbol] << SELECT_FUNCTION |
-			 modules[function->module] << SELECT_MODULE;
+		met[i] = functions[function->symbol] << SELECT_FUNCTION | modules[function->module]
+										  << SELECT_MODULE;
 	}
 	free(functions);
 	free(modules);
+	return met;
+}
+
+/* A stack meets what any of its frames does. */
+static uint8_t *judge_stacks(const struct profile *profile, const uint8_t *frames)
+{
+	uint8_t *met = xcalloc(profile->stacks.end, sizeof(*met));
+
+	for (uint32_t i = 1; i < profile->stacks.end; i++)
+		met[i] = met[profile->stacks.at[i].parent] | frames[profile->stacks.at[i].frame];
 	return met;
 }
 
@@ -205,26 +213,56 @@ static void record_selection(struct profile *profile, const struct selection *se
 	profile_remove_fact(profile, "profile");
 }
 
+struct judge {
+	const struct selection *selection;
+	unsigned int needed;
+	uint8_t *tasks, *frames;
+};
+
+static void select_rows(struct profile *profile, const struct judge *judge)
+{
+	uint8_t *fates = xcalloc(profile->symbols.end, sizeof(*fates));
+	uint8_t *stacks = judge_stacks(profile, judge->frames);
+	uint32_t kept = 1;
+
+	for (uint32_t i = 1; i < profile->rows.end; i++) {
+		const struct row *row = &profile->rows.at[i];
+		bool meets = (judge->tasks[row->task] | stacks[row->stack] |
+			      judge_row(row, judge->selection)) == judge->needed;
+
+		fates[profile_frame_symbol(profile, profile->stacks.at[row->stack].frame)] |=
+			meets ? ROW_KEPT : ROW_REMOVED;
+		if (meets)
+			profile->rows.at[kept++] = *row;
+	}
+	profile->rows.end = kept;
+	select_spreads(profile, fates);
+	free(stacks);
+	free(fates);
+}
+
+static bool event_meets(const struct timeline_event *event, const void *context)
+{
+	struct row labels = { .cpu = event->cpu + 1, .context = event->context };
+	const struct judge *judge = context;
+
+	return (judge->tasks[event->task] | judge->frames[event->frame] |
+		judge_row(&labels, judge->selection)) == judge->needed;
+}
+
 void profile_select(struct profile *profile, const struct selection *selection)
 {
-	unsigned int needed = 0;
-	uint8_t *tasks, *stacks;
-	uint32_t kept = 1;
+	struct judge judge = { .selection = selection };
 
 	if (!selection->count)
 		return;
 	for (size_t i = 0; i < selection->count; i++)
-		needed |= BIT(selection->criteria[i].by);
-	tasks = judge_tasks(profile, selection);
-	stacks = judge_stacks(profile, selection);
-	for (uint32_t i = 1; i < profile->rows.end; i++) {
-		const struct row *row = &profile->rows.at[i];
-
-		if ((tasks[row->task] | stacks[row->stack] | judge_row(row, selection)) == needed)
-			profile->rows.at[kept++] = *row;
-	}
-	profile->rows.end = kept;
-	free(tasks);
-	free(stacks);
+		judge.needed |= BIT(selection->criteria[i].by);
+	judge.tasks = judge_tasks(profile, selection);
+	judge.frames = judge_frames(profile, selection);
+	select_rows(profile, &judge);
+	select_events(profile, event_meets, &judge);
+	free(judge.tasks);
+	free(judge.frames);
 	record_selection(profile, selection);
 }

@@ -36,4 +36,17 @@ void selection_free(struct selection *selection);
 /* Removes the other rows, and records that in the facts "selection" and "unselected". */
 void profile_select(struct profile *profile, const struct selection *selection);
 
+/* select_calls.c, for select.c. */
+enum row_fate {
+	ROW_KEPT = 1,
+	ROW_REMOVED = 2,
+};
+
+/* Keeps the extremes and steps of the symbols whose rows' @fates were all to be kept. */
+void select_spreads(struct profile *profile, const uint8_t *fates);
+
+/* Keeps the losses, and the calls whose first event meets the selection. */
+void select_events(struct profile *profile,
+		   bool (*meets)(const struct timeline_event *, const void *), const void *context);
+
 #endif

@@ -36,13 +36,14 @@ struct tree {
 	struct listing *listing;
 	struct paths paths;
 	struct weights *weights; /* for each path */
+	struct call_tally *calls; /* likewise; NULL unless the entries show them */
 	uint32_t *names; /* for each symbol, in the listing */
 	double least; /* total weight worth showing */
 };
 
 static void tree_init(struct tree *tree, const struct profile *profile)
 {
-	tree->profile = profile;
+	*tree = (struct tree){ .profile = profile };
 	tree->listing = listing_new(profile, GROUP_FUNCTION);
 	tree->listing->is_tree = true;
 	tree->listing->has_total = true;
@@ -69,6 +70,7 @@ static struct listing *tree_finish(struct tree *tree)
 {
 	paths_free(&tree->paths);
 	free(tree->weights);
+	free(tree->calls);
 	free(tree->names);
 	return tree->listing;
 }
@@ -80,9 +82,11 @@ static const char *branch_name(const struct tree *tree, const struct branch *bra
 
 static bool is_worth_showing(struct tree *tree, const struct weights *weights)
 {
-	if (weights->total && weights->total < tree->least)
-		tree->listing->hidden++;
-	return weights->total && weights->total >= tree->least;
+	/* Calls count even if they took no time. */
+	if (!weights->total && !tree->calls)
+		return false;
+	tree->listing->hidden += weights->total < tree->least;
+	return weights->total >= tree->least;
 }
 
 /* To save memory, paths keep no counts. */
@@ -97,6 +101,11 @@ static void add_entry(struct tree *tree, const struct branch *branch, uint32_t d
 			   .squares = branch->weights.total_squares },
 	};
 
+	if (tree->calls) {
+		struct times times = times_of_tally(&tree->calls[branch->path]);
+
+		entry.times = table_append(&tree->listing->times.table, &times);
+	}
 	table_append(&tree->listing->table, &entry);
 }
 
@@ -138,6 +147,10 @@ struct listing *list_tree(const struct profile *profile, double percent)
 
 	tree_init(&tree, profile);
 	tree.least = profile->weight * percent / 100;
+	if (profile_is_timed(profile)) {
+		tree.calls = tally_calls(profile, &tree.paths);
+		tree.listing->figures = BIT(FIGURE_CALLS) | BIT(FIGURE_MEAN) | BIT(FIGURE_MAX);
+	}
 	child = xcalloc(tree.paths.end, sizeof(*child));
 	sibling = xcalloc(tree.paths.end, sizeof(*sibling));
 	for (uint32_t i = 1; i < tree.paths.end; i++) {

@@ -29,8 +29,12 @@ struct object *debuginfo_search(struct debuginfo *debuginfo, uint32_t module, en
 /*
  * expand.c: gives inlined functions frames of their own, and with @lines makes a symbol of each
  * source line. Returns 0, or -1 after a message if no debug information fits at all.
+ * Timed calls have no offsets within them, so there it gives the timeline's call sites lines.
  */
 int debuginfo_expand(struct debuginfo *debuginfo, struct profile *profile, bool lines);
+
+/* expand.c: a frame for the source line of the call at @site, or else @site itself. */
+uint32_t debuginfo_place_site(struct debuginfo *debuginfo, struct profile *profile, uint32_t site);
 
 /*
  * debuginfod.c: asks the servers in $DEBUGINFOD_URLS, if there are any. These return the path of a

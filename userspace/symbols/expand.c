@@ -112,7 +112,39 @@ static int expand_stacks(struct expansion *expansion)
 	return error;
 }
 
-int debuginfo_expand(struct debuginfo *debuginfo, struct profile *profile, bool lines)
+uint32_t debuginfo_place_site(struct debuginfo *debuginfo, struct profile *profile, uint32_t site)
+{
+	struct expansion expansion = { .debuginfo = debuginfo, .profile = profile, .lines = true };
+	struct frame frame = profile->frames.at[site];
+	struct place places[INLINE_DEPTH_MAX];
+	size_t count;
+
+	if (profile->symbols.at[profile_frame_symbol(profile, site)].file)
+		return site;
+	count = find_places(&expansion, frame, places);
+	return count ? place_frame(&expansion, frame, &places[count - 1]) : site;
+}
+
+static int expand_sites(struct debuginfo *debuginfo, struct profile *profile)
+{
+	uint32_t *placed;
+
+	if (profile->events.end == 1)
+		return fail(
+			"timed calls have source lines only where they were made; use 'kprof time --timeline'");
+	placed = xcalloc(profile->frames.end, sizeof(*placed));
+	for (uint32_t i = 1; i < profile->events.end; i++) {
+		uint32_t *site = &profile->events.at[i].site;
+
+		if (*site && !placed[*site])
+			placed[*site] = debuginfo_place_site(debuginfo, profile, *site);
+		*site = placed[*site];
+	}
+	free(placed);
+	return 0;
+}
+
+static int expand_rows(struct debuginfo *debuginfo, struct profile *profile, bool lines)
 {
 	struct expansion expansion = {
 		.debuginfo = debuginfo,
@@ -129,4 +161,10 @@ int debuginfo_expand(struct debuginfo *debuginfo, struct profile *profile, bool 
 	table_free(&expansion.chains.table);
 	free(expansion.chain_of_frame);
 	return error;
+}
+
+int debuginfo_expand(struct debuginfo *debuginfo, struct profile *profile, bool lines)
+{
+	return profile_is_timed(profile) ? expand_sites(debuginfo, profile) :
+					   expand_rows(debuginfo, profile, lines);
 }

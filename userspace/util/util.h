@@ -6,8 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/param.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define BIT(n) (1U << (n))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define EXIT_SIGNAL(number) (128 + (number)) /* as a shell reports it */
 #define GZIP_WINDOW_BITS (15 + 16) /* asks zlib for a gzip wrapper */
