@@ -77,13 +77,18 @@ grouping, *a* adds intervals up, *p* pauses and *q* quits.
 *record* and *top* take the following.
 
 *-e*, *--event* _event_
-	*cpu*, a timer, by default. _/proc/kprof/help_ lists the others.
+	*cpu*, a timer, by default. *offcpu*, *runq*, *lock* and *irqoff* weigh the
+	time spent blocked, waiting for a CPU, waiting for a lock and with interrupts
+	off. *alloc* weighs the bytes allocated, and *inuse* those not yet freed.
+	*wall* is *cpu*, *runq* and *offcpu* in one profile, in which each thread adds
+	up to its elapsed time. _/proc/kprof/help_ lists the others.
 
 *-F*, *--freq* _hz_
-	Samples a second on each CPU; 1000 by default.
+	Samples a second on each CPU; 1000 by default, and 10000 for *wall*.
 
 *-c*, *--count* _events_
-	One sample for so many perf events, in place of *-F*.
+	One sample for so many perf events, in place of *-F*; or for so many
+	allocated bytes, 64K by default.
 
 *-g*, *--stacks*
 	Take call stacks. That is the default; *-O stacks=off* makes a flat profile.
@@ -117,10 +122,13 @@ and exits with 1 if something stands in the way of a recording.
 Shows the weight that fell in each function (self), and in it and its callees
 (total), each with its share and that share's 95% interval. Of timed
 calls it shows the exact table of _/proc/kprof/showtimes_.
+Tables of waits and allocations also give their count, and the longest or
+largest.
 
 *--by* _what_
 	Group by *function*, *module*, *line*, *task*, *pid*, *tid*, *cpu*,
-	*context* or *cgroup*.
+	*context* or *cgroup*; by *kind* of wait, lock or allocation, which for *wall*
+	is the state; or by the *waker* of a wait.
 
 *--tree*
 	Show the call tree from the roots down.
@@ -166,9 +174,9 @@ between them counts as noise too.
 *--total*
 	Count a function's callees too.
 
-*--judge* *share*|*time*
+*--judge* *share*|*time*|*bytes*
 	What verdicts are about; *share* by default. Choose *time* when every run
-	does the same work.
+	does the same work; *bytes* is another name for it.
 
 *--confidence* _percent_
 	The chance that no verdict at all is false; 99 by default.
@@ -263,6 +271,7 @@ of a fatal signal, and 126 or 127 if the command could not be run.
 ```
 sudo kprof record -o fast.html -- ./my-benchmark
 sudo kprof time 'ext4_*' --timeline -- tar xf linux.tar
+sudo kprof record -e wall -o load.html -- modprobe mydrv
 kprof report --callers _raw_spin_lock --task 'nginx*'
 kprof annotate mydrv:checksum --debug-info mydrv.ko
 kprof diff before.kprof after.kprof -o change.html
