@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fcntl.h>
 #include <json.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cmd/cmd.h"
 #include "util/util.h"
@@ -62,6 +64,18 @@ static int run(int argc, char **argv)
 	return EXIT_USAGE;
 }
 
+/* Or a file that is opened later, such as the module's ctl, would get what is printed. */
+static void fill_closed_streams(void)
+{
+	int fd;
+
+	do {
+		fd = open("/", O_PATH | O_CLOEXEC);
+	} while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+}
+
 int main(int argc, char **argv)
 {
 	int status;
@@ -70,6 +84,7 @@ int main(int argc, char **argv)
 		usage(stderr);
 		return EXIT_USAGE;
 	}
+	fill_closed_streams();
 	/* If that is inherited as ignored, no child's status can be had. */
 	signal(SIGCHLD, SIG_DFL);
 	/* The default hash reads /dev/urandom, which takes a second on a machine that just booted. */

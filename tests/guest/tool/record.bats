@@ -136,3 +136,11 @@ SPLIT=(sh -c 'echo split 300 >/proc/kpwork')
 		sh -c 'echo delete "$(ls /proc/kprof/instances)" >/proc/kprof/ctl'
 	[[ ! -e profile.kprof ]]
 }
+
+@test "with standard error or output closed, nothing that is printed reaches the module" {
+	enter_scratch
+	refusals=$(dmesg | grep -c kprofiler:) || true
+	kprof record -d 10ms 2>&-
+	ends 1 'Bad file descriptor' bash -c 'TMPDIR=. kprof record -q -d 10ms -o - >&-'
+	[[ $(dmesg | grep -c kprofiler:) == "$refusals" ]]
+}
