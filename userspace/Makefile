@@ -26,7 +26,7 @@ cflags := -std=gnu11 -Wall -Wextra $(if $(CI),-Werror) -fno-strict-aliasing \
 	-iquote . -iquote $(objdir) -I../kmod/include \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages) $(opened_later))) \
 	$(CPPFLAGS) $(CFLAGS)
-libs := $(shell $(PKG_CONFIG) --libs $(packages)) -lm $(LDLIBS)
+libs := $(shell $(PKG_CONFIG) --libs $(packages)) -lm -pthread $(LDLIBS)
 
 generated := $(patsubst %.proto,$(objdir)/%.pb-c.c,$(wildcard */*.proto))
 objects := $(patsubst %.c,$(objdir)/%.o,$(wildcard */*.c)) $(generated:.c=.o)

@@ -25,6 +25,9 @@ verdicts() {
 	[[ $(line_of vmlinux.b waits) == '800 ns '* ]]
 	is "$(kprof report --csv waits | head -n 2 | cut -d, -f11- | tr -d '\r')" count,max 4,900000
 
+	weighed second lock ns 'a 999999000/1'
+	has "$(kprof report second)" '(1.000 s)'
+
 	weighed bytes alloc bytes 'with max=256' '[slab];a 2097152/8192'
 	has "$(kprof report bytes)" '2097152 bytes (2.000 MiB) of alloc from 8192 allocations'
 	[[ $(line_of vmlinux.a bytes) == *' 8192 256 B 2.000 MiB'* ]]
@@ -92,6 +95,7 @@ verdicts() {
 	has "$output" '# misses\x1b'
 	has "$output" '# 3 waits were shorter than min='
 	has "$output" '# 2 were missed and are in no row; raise memory='
+	is "$(kprof diff waits waits | grep misses)" '# misses\x1b'
 	weighed counted cycles events 'fact throttled 4' 'a 1'
 	has "$(kprof report counted)" 'perf did not count meanwhile'
 }

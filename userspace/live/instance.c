@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,8 @@ struct instance {
 	char *directory;
 	int owner; /* the top ctl; the instance lasts as long as it is open */
 	int ctl;
+	char *command; /* the latest, and its result */
+	int error;
 	struct instance *next; /* with the event wall, that of the next state */
 };
 
@@ -92,11 +95,38 @@ static int explain_refusal(const struct instance *instance, int ctl, int error)
 	return error;
 }
 
-static int run_command(struct instance *instance, const char *command)
+/* Takes @command over. */
+static void set_command(struct instance *instance, char *command)
 {
-	int error = send_command(instance->ctl, command);
+	free(instance->command);
+	instance->command = command;
+}
 
-	return error ? explain_refusal(instance, instance->ctl, error) : 0;
+/*
+ * A command takes effect at once, and then waits for the kernel for tens of milliseconds. Sent in
+ * turn, they would leave the states of wall covering different stretches of time.
+ */
+static void *send_together(void *data)
+{
+	struct instance *instance = data;
+	pthread_t thread;
+	bool has_thread = instance->next &&
+			  !pthread_create(&thread, NULL, send_together, instance->next);
+
+	instance->error = send_command(instance->ctl, instance->command);
+	if (has_thread)
+		pthread_join(thread, NULL);
+	else if (instance->next)
+		send_together(instance->next);
+	return NULL;
+}
+
+static int run_commands(struct instance *instance)
+{
+	for (send_together(instance); instance; instance = instance->next)
+		if (instance->error)
+			return explain_refusal(instance, instance->ctl, instance->error);
+	return 0;
 }
 
 static int open_file(const struct instance *instance, const char *name, int flags)
@@ -149,54 +179,43 @@ void instance_free(struct instance *instance)
 		close(instance->ctl);
 	if (instance->owner >= 0)
 		close(instance->owner);
+	free(instance->command);
 	free(instance->directory);
 	free(instance);
-}
-
-static int start_one(struct instance *instance, const struct settings *settings)
-{
-	char *command = settings_command(settings);
-	int error = run_command(instance, command);
-
-	free(command);
-	return error;
 }
 
 static int start_wall(struct instance *first, const struct settings *settings)
 {
 	struct instance *instance = first;
-	int error = 0;
 
-	/* All are made first, so that the starts follow each other closely. */
-	for (int state = WALL_RUNNING + 1; state < WALL_STATES; state++) {
-		instance->next = instance_new();
-		instance = instance->next;
-		if (!instance)
-			return -ENOSPC;
-	}
-	instance = first;
-	for (int state = WALL_RUNNING; instance && !error; state++, instance = instance->next) {
-		struct settings part = settings_for_state(settings, state);
+	for (int state = WALL_RUNNING; state < WALL_STATES; state++, instance = instance->next) {
+		struct settings part;
 
-		error = start_one(instance, &part);
+		if (state + 1 < WALL_STATES) {
+			instance->next = instance_new();
+			if (!instance->next)
+				return -ENOSPC;
+		}
+		part = settings_for_state(settings, state);
+		set_command(instance, settings_command(&part));
 		settings_free(&part);
 	}
-	return error;
+	return run_commands(first);
 }
 
 int instance_start(struct instance *instance, const struct settings *settings)
 {
-	return settings_ask_for_wall(settings) ? start_wall(instance, settings) :
-						 start_one(instance, settings);
+	if (settings_ask_for_wall(settings))
+		return start_wall(instance, settings);
+	set_command(instance, settings_command(settings));
+	return run_commands(instance);
 }
 
-static int run_in_all(struct instance *instance, const char *command)
+static int run_in_all(struct instance *first, const char *command)
 {
-	int error = 0;
-
-	for (; instance && !error; instance = instance->next)
-		error = run_command(instance, command);
-	return error;
+	for (struct instance *each = first; each; each = each->next)
+		set_command(each, xstrdup(command));
+	return run_commands(first);
 }
 
 int instance_stop(struct instance *instance)

@@ -26,7 +26,8 @@ struct amount format_amount(double weight, const char *unit)
 	for (const struct scale *scale = scales; scale < scales + ARRAY_SIZE(scales); scale++) {
 		double scaled = weight / scale->size;
 
-		if (!strcmp(unit, scale->unit) && scaled >= 1) {
+		/* Just under 1 would be rounded to 1000.0 of the next unit. */
+		if (!strcmp(unit, scale->unit) && scaled >= 0.99995) {
 			snprintf(amount.text, sizeof(amount.text), "%.*f %s",
 				 scale->size > 1 ? 1 + (scaled < 100) + (scaled < 10) : 0, scaled,
 				 scale->name);

@@ -98,13 +98,17 @@ static int check_run(struct comparison *comparison, enum side side, const struct
 static void add_notes(struct comparison *comparison, const struct profile *profile,
 		      const char *file)
 {
-	char *name = escape(file, "");
+	char *name = escape(file, ""), *bias = escape(profile_text(profile, "bias"), "");
 	struct strings notes;
 
 	strings_init(&notes);
 	profile_notes(profile, &notes);
 	for (uint32_t i = 1; i < notes.end; i++)
-		strings_take(&comparison->notes, xasprintf("%s: %s", name, notes.at[i]));
+		if (strcmp(notes.at[i], bias))
+			strings_take(&comparison->notes, xasprintf("%s: %s", name, notes.at[i]));
+	/* That is the event's, and so the same in every file. */
+	strings_add(&comparison->notes, bias);
+	free(bias);
 	strings_free(&notes);
 	free(name);
 }

@@ -7,7 +7,6 @@
 
 #define WALL_EVENT "wall"
 
-/* In the order of starting. A command is blocked until all have started, so that state is last. */
 enum wall_state {
 	WALL_NONE,
 	WALL_RUNNING,

@@ -90,6 +90,16 @@ record_work() {
 	has "$(kprof report)" 'at 10000 Hz over 500.0 ms;'
 }
 
+@test "the states of wall cover the same time when something else ends the recording" {
+	enter_scratch
+	spin_in_background sleeper 'sleep 10'
+	kprof record -q -e wall -p $spinner -- sleep 0.5
+	figures
+	[[ $(kprof report --json) =~ \"elapsed_ns\":([0-9]+) ]]
+	echo "# $sum ns of ${BASH_REMATCH[1]}" >&3
+	near "$sum" "${BASH_REMATCH[1]}" 2
+}
+
 @test "wall passes each option to the states that take it, and refuses the rest" {
 	enter_scratch
 	record_work WALL 'naps 20 100' -F 2000 -O min=1ms
