@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "sample.h"
 
-/* One frame more than depth= tells that a stack was cut. */
+/* One frame more than depth= tells that a stack was cut. The link register's does not count. */
 static unsigned int most_frames(const struct kprof_session *session)
 {
-	return session->depth + 1 + (session->event.source->hooked ? KPROF_HOOK_FRAMES : 0);
+	return session->depth + 1 + IS_ENABLED(CONFIG_ARM64) +
+	       (session->event.source->hooked ? KPROF_HOOK_FRAMES : 0);
 }
 
 /* With room for a chain's flags in front of a blind sample's PC, and for the chain's padding. */

@@ -58,15 +58,17 @@ static __always_inline void kprof_scratch_stack(struct kprof_session *session,
 						struct kprof_walk *walk, unsigned int first,
 						struct kprof_stack *stack)
 {
-	unsigned int count = walk->count - first, i;
+	unsigned int count = walk->count - first, depth = session->depth, i;
 	u32 flags = walk->context;
 
-	if (unlikely(count > session->depth || walk->count == walk->most || walk->lost)) {
-		count = min(count, session->depth);
+	if (IS_ENABLED(CONFIG_ARM64) && walk->link_register && !first) {
+		flags |= KPROF_CHAIN_LINK_REGISTER;
+		depth++;
+	}
+	if (unlikely(count > depth || walk->count == walk->most || walk->lost)) {
+		count = min(count, depth);
 		flags |= KPROF_CHAIN_TRUNCATED;
 	}
-	if (IS_ENABLED(CONFIG_ARM64) && walk->link_register && !first)
-		flags |= KPROF_CHAIN_LINK_REGISTER;
 	stack->chain = walk->locs;
 	stack->leaf = walk->locs[first];
 	stack->callers = count - 1;

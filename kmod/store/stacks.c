@@ -81,7 +81,8 @@ struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, struct kprof_s
 	if (unlikely(!entry)) {
 		ceiling = ceiling_for_new_stack(stacks, 0);
 		entry = kprof_table_add(&stacks->chains, &lookup,
-					kprof_entry_new(&lookup, sizeof(*refusals), stacks->pool, ceiling));
+					kprof_entry_new(&lookup, sizeof(*refusals), stacks->pool,
+							ceiling));
 		if (!entry)
 			return NULL;
 	}

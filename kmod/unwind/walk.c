@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Walks by the kernel's own unwinder. */
+#include <linux/kprobes.h>
 #include <linux/stacktrace.h>
 #ifdef CONFIG_X86
 #include <asm/unwind.h>
@@ -30,6 +31,14 @@ static bool push_link_register(struct kprof_walk *walk, struct pt_regs *regs, un
 #ifdef CONFIG_ARM64
 	unsigned long link = ptrauth_strip_kernel_insn_pac(regs->regs[30]);
 
+#if defined(CONFIG_KRETPROBES) && !defined(CONFIG_KRETPROBE_ON_RETHOOK)
+	/* A kretprobe has taken it over, and that is the task's innermost one. */
+	if (is_kretprobe_trampoline(link) && current->kretprobe_instances.first)
+		link = ptrauth_strip_kernel_insn_pac(
+			(unsigned long)llist_entry(current->kretprobe_instances.first,
+						   struct kretprobe_instance, llist)
+				->ret_addr);
+#endif
 	if (link != caller && kprof_map_locate(link - 1) &&
 	    !kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, link)) {
 		walk->link_register = true;

@@ -17,6 +17,10 @@ setup() {
 teardown() {
 	local instance
 
+	# What a failed test has left running would keep bats waiting.
+	touch /tmp/finish
+	# shellcheck disable=SC2046
+	kill $(jobs -p) 2>/dev/null || true
 	[[ ! -e /proc/kptimed ]] || rmmod kptimed
 	for instance in /proc/kprof/instances/*/; do
 		instance=${instance%/}

@@ -58,7 +58,7 @@ static int compare_name(void *data, const struct kprof_symbol *symbol, unsigned 
 			return 0;
 		slot->distance = MOST_EDITS + length;
 	}
-	snprintf(slot->text, sizeof(slot->text), "%s:%.*s", symbol->module, NAME_SIZE - 1,
+	snprintf(slot->text, sizeof(slot->text), " %s:%.*s", symbol->module, NAME_SIZE - 1,
 		 symbol->name);
 	for (; slot > search->best && (!slot[-1].text[0] || slot->distance < slot[-1].distance);
 	     slot--)
@@ -81,7 +81,7 @@ int kprof_refuse_with_suggestions(const struct kprof_pattern *pattern, struct kp
 	kprof_kernel_visit(compare_name, search);
 	kprof_modules_visit(NULL, compare_name, search);
 	if (search->best[0].text[0])
-		kprof_reply_refusal(reply, "no function matches '%.128s'; did you mean %s %s %s",
+		kprof_reply_refusal(reply, "no function matches '%.128s'; did you mean%s%s%s",
 				    pattern->whole, search->best[0].text, search->best[1].text,
 				    search->best[2].text);
 	else

@@ -194,6 +194,9 @@ setup_file() {
 	ctl start event=alloc period=1 memory=192K
 	workload mixed 100
 	cat /proc/self/{maps,smaps,mountinfo} /proc/net/dev >/dev/null
+	come_and_go
+	workload forks 5
+	bpf-spin allocating 1
 	work allocate 0 100
 	ctl stop
 	work release 0
