@@ -36,6 +36,11 @@ static void usage(FILE *out)
 	      out);
 }
 
+static bool asks_for_help(const char *word)
+{
+	return !strcmp(word, "--help") || !strcmp(word, "-h") || !strcasecmp(word, "help");
+}
+
 static int run(int argc, char **argv)
 {
 	const char *name = argv[0];
@@ -44,8 +49,8 @@ static int run(int argc, char **argv)
 		puts("kprof " KPROF_VERSION);
 		return EXIT_SUCCESS;
 	}
-	if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcasecmp(name, "help")) {
-		if (argc > 1)
+	if (asks_for_help(name)) {
+		if (argc > 1 && !asks_for_help(argv[1]))
 			return run(2, (char *[]){ argv[1], "--help", NULL });
 		usage(stdout);
 		return EXIT_SUCCESS;

@@ -183,7 +183,7 @@ between them counts as noise too.
 
 *--fail-on-regression*[=_points_]
 	Exit with 1 if a row has the verdict *more* and grew by at least _points_
-	percent of the total.
+	percent of the total; also if a recording is cut off, or both sides are empty.
 
 *-n*, *--limit* _rows_
 	Rows to show, 0 for all; 20 by default. Real changes are always shown.

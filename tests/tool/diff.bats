@@ -25,6 +25,14 @@ verdicts() {
 	kprof diff old old --fail-on-regression
 }
 
+@test "diff: a job does not pass for want of data" {
+	record old 'a 1500' 'b 3500'
+	head -c -20 old >part
+	refused 1 'record it again' kprof diff old part --judge time --fail-on-regression
+	refused 1 'check the recordings and the selection' \
+		kprof diff old old --judge time --fail-on-regression --function typo
+}
+
 @test "diff: different rates are no change, and heavy weights are no evidence" {
 	record slow 'fact hz 500' 'a 1500' 'b 3500'
 	record fast 'fact hz 5000' 'a 15000' 'b 35000'

@@ -40,6 +40,8 @@ verdicts() {
 	weighed wall wall ns '[blocked];[interruptible];a 5' '[blocked];[uninterruptible];a 4' \
 		'[running];[hardirq];irq 3' '[runnable];[woken];a 2'
 	is "$(rows --by kind wall)" '[blocked] 9 9' '[running] 3 3' '[runnable] 2 2'
+	record cpu 'entry;a 1'
+	refused 0 'cpu has no kind; record with -e' kprof report --by kind cpu
 	is "$(weight --function '[blocked]' wall)" 9
 }
 

@@ -73,7 +73,7 @@ pprof_totals() {
 }
 
 @test "pprof: real waits keep their totals and their wakers" {
-	sample=$top/tests/samples/v1-x86-64-offcpu.kprof
+	sample=$BATS_TEST_DIRNAME/../samples/v1-x86-64-offcpu.kprof
 	kprof export "$sample" -o out.pb.gz
 	is "$(pprof_totals out.pb.gz)" 'waits/count offcpu/nanoseconds' \
 		"$(kprof report --json "$sample" | jq -r '"\(.count) \(.weight)"')"

@@ -126,6 +126,8 @@ setup_file() {
 	refused 2 'task, softirq and hardirq' kprof report --context nmi
 	refused 2 'choose --tree or --callers' kprof report --tree --callers a
 	refused 2 '-o flame.html' kprof export
+	refused 2 'once for each -o' kprof export -o a.svg -o a.html
+	refused 2 'once for each -o' kprof diff a b -o a.svg -o a.html
 	refused 2 .pb.gz kprof export -o out.png
 	refused 2 'OLD... --vs NEW...' kprof diff a b c
 	refused 2 'name a function' kprof annotate
@@ -134,6 +136,7 @@ setup_file() {
 
 @test "every command has help with an example, and the manual names every option" {
 	has "$(kprof --version)" "kprof $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$top/dkms.conf")"
+	has "$(kprof help help)$(kprof help --help)" "$(kprof --help)"
 	manual=$(<"$top/Documentation/man/kprof.1.scd")
 	for command in record time top report annotate diff merge export doctor; do
 		has "$(kprof --help)" "  $command "

@@ -104,6 +104,8 @@ static void parse_option(struct request *request, int option)
 		request->json = true;
 		break;
 	case 'o':
+		if (request->path)
+			usage_error("this draws one file; run it once for each -o");
 		request->path = optarg;
 		request->format = format_find(NULL, optarg);
 		if (!request->format || !request->format->write_diff)
@@ -140,6 +142,11 @@ static int add_runs(const struct request *request, struct comparison *comparison
 		int error = !profile ||
 			    comparison_add_run(comparison, side, profile, request->files[i]);
 
+		/* What is missing would pass for an improvement. */
+		if (!error && request->fails && profile_number(profile, "cut_off"))
+			error = fail(
+				"%s: a part of a run cannot rule out a regression; record it again",
+				request->files[i]);
 		if (request->path && runs == 1)
 			kept[side] = profile;
 		else
@@ -168,6 +175,9 @@ static int draw(const struct request *request, struct profile *sides[SIDES])
 
 static int check_regressions(const struct comparison *comparison, double points)
 {
+	if (comparison->changes.end == 1)
+		return fail(
+			"neither side has anything to compare; check the recordings and the selection");
 	for (size_t i = 1; i <= comparison->real; i++) {
 		const struct change *change = &comparison->changes.at[i];
 

@@ -43,7 +43,9 @@ static int convert(int argc, char **argv, bool merging)
 
 	input_init(&input);
 	while ((option = next_option(argc, argv, options, help, false)) != -1) {
-		if (option == 'o')
+		if (option == 'o' && path)
+			usage_error("this writes one file; run it once for each -o");
+		else if (option == 'o')
 			path = optarg;
 		else if (option == OPTION_FORMAT)
 			name = trim(optarg);

@@ -3,6 +3,7 @@
 
 #include "cmd/input.h"
 #include "output/output.h"
+#include "profile/event.h"
 #include "profile/listing.h"
 #include "profile/timeline.h"
 #include "symbols/debuginfo.h"
@@ -137,6 +138,10 @@ static struct listing *answer(const struct request *request, const struct profil
 	if ((request->tree || request->callers || request->by > GROUP_LINE) && profile->weight &&
 	    !profile_number(profile, "stacks"))
 		warnx("this recording is flat; for callers, tasks and CPUs record with stacks");
+	if ((request->by == GROUP_KIND || request->by == GROUP_WAKER) &&
+	    !event_of(profile)->is_uneven)
+		warnx("%s has no %s; record with -e offcpu, runq or wall", profile_event(profile),
+		      group_names[request->by]);
 	if (request->tree)
 		return list_tree(profile, request->threshold);
 	if (request->callers) {

@@ -8,8 +8,7 @@
 struct event {
 	const char *name;
 	const char *counted; /* what a row's count counts */
-	const char
-		*max_title; /* NULL if count and max would say nothing that the weight does not */
+	const char *max_title; /* NULL if count and max add nothing to the weight */
 	bool is_uneven; /* observations differ in weight without bound, up to their row's max */
 	bool counts_filtered; /* the fact "filtered" can be compared with the profile's count */
 	const char *if_empty; /* the likely cause, and the remedy */

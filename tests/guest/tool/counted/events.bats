@@ -76,10 +76,9 @@ record_work() {
 
 @test "wall of a running process covers the duration, interrupt work included" {
 	enter_scratch
-	sh -c 'while :; do echo split 10 >/proc/kpwork; echo sleep 10 >/proc/kpwork; done' 3>&- &
-	spinner=$!
+	spin_in_background spinner 'split 10'
 	work softirq 1500 20 3>&- &
-	kprof record -q -e wall -p $spinner -d 500ms
+	kprof record -q -e wall -p "$spinner" -d 500ms
 	wait $!
 	figures --by tid
 	echo "# $sum ns of $((500 * MS))" >&3
@@ -93,7 +92,7 @@ record_work() {
 @test "the states of wall cover the same time when something else ends the recording" {
 	enter_scratch
 	spin_in_background sleeper 'sleep 10'
-	kprof record -q -e wall -p $spinner -- sleep 0.5
+	kprof record -q -e wall -p "$spinner" -- sleep 0.5
 	figures
 	[[ $(kprof report --json) =~ \"elapsed_ns\":([0-9]+) ]]
 	echo "# $sum ns of ${BASH_REMATCH[1]}" >&3
