@@ -25,7 +25,8 @@ record_work() {
 @test "offcpu and lock give kind, count, longest wait and waker" {
 	enter_scratch
 	record_work offcpu 'sleep 1000'
-	figures --by kind
+	# The command also waits for its files, for as long as the host takes.
+	figures --by kind --module kpwork
 	near "${self['[uninterruptible]']}" $((700 * MS)) 2
 	near "${self['[interruptible]']}" $((300 * MS)) 2
 	figures --by waker --module kpwork
