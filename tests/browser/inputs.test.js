@@ -64,8 +64,8 @@ function testAgainstReport(title, recording) {
 		const number = text => Number(text.replaceAll(',', ''));
 
 		await viewer.press('2');
-		while (await page.locator('#more-rows').isVisible())
-			await page.locator('#more-rows').click();
+		while (await page.locator('#functions .more').isVisible())
+			await page.locator('#functions .more').click();
 
 		const shown = (await viewer.table()).map(cells => {
 			const name = [cells.at(-1), cells.at(-2)].filter(Boolean).join('.');

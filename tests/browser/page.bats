@@ -23,3 +23,7 @@ in_browser() {
 @test "page: the difference between two profiles" {
 	in_browser diff
 }
+
+@test "page: the timing table and its histograms" {
+	in_browser timing
+}

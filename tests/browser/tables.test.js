@@ -50,7 +50,7 @@ pageTest('callers and callees lead on to each other', plain, async (viewer, page
 pageTest('tasks, CPUs and contexts narrow every view, together', plain, async viewer => {
 	await viewer.openMenu('Thread');
 	assert.deepEqual(await viewer.list('Thread'),
-		['dd 10 50.0%', 'cat 20/21 30.0%', '[softirq] 20.0%']);
+		['10 dd 50.0%', '21 cat 30.0%', '[softirq] 20.0%']);
 	await viewer.choose('CPU', '1');
 	assert.match(await viewer.text('#summary'), /^500 of 1,000 samples/);
 	assert.deepEqual(await viewer.names(1, 0.59, 0.61), ['entry', '[softirq]']);

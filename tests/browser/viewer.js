@@ -105,7 +105,7 @@ class Viewer {
 	}
 
 	table() {
-		return this.page.locator('#rows tr').evaluateAll(rows =>
+		return this.page.locator('.table:visible .rows tr').evaluateAll(rows =>
 			rows.map(row => [...row.cells].map(cell => cell.textContent)));
 	}
 

@@ -8,6 +8,7 @@ import sys
 import zlib
 
 END, STRINGS, FACTS, MODULES, FUNCTIONS, FRAMES, STACKS, TASKS, ROWS = range(1, 10)
+TIMES, HISTOGRAM, EVENTS = range(10, 13)
 
 
 def varint(value):

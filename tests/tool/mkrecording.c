@@ -11,6 +11,10 @@
  *                          the labels of the lines that follow; any of a task's implies "task"
  *        [waker=dd] [max=9]    and their waker's name and largest weight
  *   FRAME;FRAME WEIGHT[/COUNT]    a row, root first; COUNT is WEIGHT if left out
+ *   sums TOTAL SLEEP OPEN         of the timed calls in the row above
+ *   extremes MIN STACK_MIN STACK_MAX FRAME
+ *   step LOW HIGH COUNT FRAME
+ *   enter NS [SITE;]FRAME, leave NS FRAME, lost NS COUNT    events, with the labels
  *
  * A FRAME is "[marker]" or "name[#2][@START][+OFFSET][ [module]]". \xNN stands for any byte.
  */
@@ -153,6 +157,85 @@ static void add_row(char *line)
 	table_append(&profile->rows.table, &row);
 }
 
+static uint64_t next_number(char **words)
+{
+	return strtoull(strsep(words, " "), NULL, 10);
+}
+
+static void add_sums(char *words)
+{
+	struct call_sums sums = {};
+
+	sums.total = next_number(&words);
+	sums.sleep = next_number(&words);
+	sums.open = next_number(&words);
+	profile->rows.at[profile->rows.end - 1].sums = table_append(&profile->sums.table, &sums);
+}
+
+static void add_extremes(char *words)
+{
+	struct extremes extremes = { .min = next_number(&words) };
+
+	extremes.stack_min = next_number(&words);
+	extremes.stack_max = next_number(&words);
+	extremes.frame = add_frame(words);
+	table_append(&profile->extremes.table, &extremes);
+}
+
+static void add_step(char *words)
+{
+	struct step step = { .low = next_number(&words) };
+
+	step.high = next_number(&words);
+	step.count = next_number(&words);
+	step.frame = add_frame(words);
+	table_append(&profile->steps.table, &step);
+}
+
+static void add_event(enum kprof_event_kind kind, char *words)
+{
+	struct timeline_event event = {
+		.ns = profile_number(profile, "begin_ns") + next_number(&words),
+		.kind = kind,
+		.task = labels.task,
+		.cpu = labels.cpu ? labels.cpu - 1 : 0,
+		.context = labels.context,
+	};
+
+	if (strchr(words, ';'))
+		event.site = add_frame(strsep(&words, ";"));
+	if (kind == KPROF_EVENT_LOST)
+		event.value = next_number(&words);
+	else
+		event.frame = add_frame(words);
+	table_append(&profile->events.table, &event);
+}
+
+/* What follows @word in @line, or NULL if it starts otherwise. */
+static char *after(const char *word, char *line)
+{
+	return strncmp(line, word, strlen(word)) ? NULL : line + strlen(word);
+}
+
+static bool add_timing(char *line)
+{
+	if (after("sums ", line))
+		add_sums(after("sums ", line));
+	else if (after("extremes ", line))
+		add_extremes(after("extremes ", line));
+	else if (after("step ", line))
+		add_step(after("step ", line));
+	else if (after("enter ", line))
+		add_event(KPROF_EVENT_ENTER, after("enter ", line));
+	else if (after("leave ", line))
+		add_event(KPROF_EVENT_LEAVE, after("leave ", line));
+	else if (after("lost ", line))
+		add_event(KPROF_EVENT_LOST, after("lost ", line));
+	else
+		return false;
+	return true;
+}
+
 static void add_line(char *line)
 {
 	if (!strncmp(line, "with", 4) && (!line[4] || line[4] == ' ')) {
@@ -169,7 +252,7 @@ static void add_line(char *line)
 		char *id = line + 6, *module = strsep(&id, " ");
 
 		*build_id_of(module) = add_name(id);
-	} else if (*line) {
+	} else if (*line && !add_timing(line)) {
 		add_row(line);
 	}
 }

@@ -121,3 +121,18 @@ damaged() {
 	kprof export crafted -o out.pb.gz
 	gzip -t out.pb.gz
 }
+
+@test "read: events start anew in each chunk, step both ways, and may be of an unknown kind" {
+	craft 'recording(table(EVENTS, [5, 1800, 1, 0], [3, 2, 0, 0], [4, 1601, 1, 2]),
+		table(EVENTS, [20, 2000, 2], [21, 100, 2]))'
+	is "$(kprof report --slowest --json crafted | jq -c '.rows[] | [.name, .length_ns, .began_ns, .cpu, .site]')" \
+		'["mod.outer",800,0,0,"mod.inner#2+0x8"]' '["mod.inner#2",50,900,1,"[unknown]"]'
+}
+
+@test "read: damaged timing is refused" {
+	damaged 'recording(table(TIMES, [3, 1]))' 'does not come before it'
+	damaged 'recording(table(HISTOGRAM, [1, 9, 8, 1]))' 'ends before it begins'
+	damaged 'recording(table(EVENTS, [4, 2, 0]))' 'lacks its name'
+	damaged 'recording(table(EVENTS, [4, 2, 1, 0, 1]))' 'does not come before it'
+	damaged 'recording(table(EVENTS, [16 << 16, 2, 1]))' 'out of range'
+}

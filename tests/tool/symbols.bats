@@ -53,6 +53,16 @@ has_driver_lines() {
 		"work_alias $(line_of middle) [my_drv];$inlined 20"
 }
 
+@test "lines: a timeline's call site is the line of the call, also where that was inlined" {
+	record profile.kprof "build my_drv $(build_id "$built/x86_64/my-drv.ko")" 'fact event calls' \
+		"enter 0 work+$(place x86_64 plain) [my_drv];f" 'leave 9 f' \
+		"enter 10 work+$(place x86_64 inlined) [my_drv];f" 'leave 12 f'
+	sites=("my_drv.work $(line_of probe_plain)" "my_drv.inner (inlined) $(line_of probe_inlined)")
+	is "$(kprof report --slowest --json --debug-info "$built/x86_64" | jq -r '.rows[].site')" "${sites[@]}"
+	is "$(kprof export --format trace --lines --debug-info "$built/x86_64" |
+		jq -r '.traceEvents[].args.site // empty')" "${sites[@]}"
+}
+
 @test "lines: a module with several sections, twins, an alias and inlining, on both architectures" {
 	for arch in x86_64 aarch64; do
 		record_driver $arch

@@ -61,11 +61,11 @@ static bool copy_once(struct spool *spool)
 	spool->ended = !got;
 	if (got < 0 && errno != EAGAIN && errno != EINTR)
 		spool->error = errno;
-	for (ssize_t done = 0, put; done < got && !spool->error; done += put) {
-		put = write(fileno(spool->out), spool->buffer + done, got - done);
-		if (put < 0)
-			spool->error = errno;
-	}
+	if (got > 0 && !fwrite(spool->buffer, got, 1, spool->out))
+		spool->error = errno;
+	/* Writes are gathered only while there is more to read. */
+	if (got <= 0 && fflush(spool->out))
+		spool->error = errno;
 	return got > 0 && !spool->error;
 }
 
@@ -86,6 +86,8 @@ int spool_finish(struct spool *spool)
 	while (!spool->ended && !spool->error)
 		copy_once(spool);
 	if (spool->error) {
+		/* Or output_close() would say so again. */
+		clearerr(out);
 		errno = spool->error;
 		warnx("cannot copy the timeline to %s: %m; choose another -o, or keep less with -O min=TIME",
 		      spool->path ?: "/tmp");

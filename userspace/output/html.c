@@ -6,6 +6,7 @@
 
 #include "output/flame.h"
 #include "output/viewer.h"
+#include "profile/listing.h"
 
 #define DIGIT_BITS 5
 #define DIGIT_BASE (1 << DIGIT_BITS)
@@ -14,70 +15,20 @@
 /* What rows can be selected by. Many rows share one. */
 struct origin {
 	uint32_t task, cpu, context, waker;
+	uint32_t row; /* the first of them; no part of the key */
 };
 
 struct origins {
 	TABLE(struct origin);
 };
 
-static char *name_no_task(const struct profile *profile, const struct origin *origin)
-{
-	if (origin->context > KPROF_CONTEXT_TASK)
-		return xasprintf("[%s]", context_name(origin->context));
-	return profile_task_name(profile, 0);
-}
-
-static char *name_task(const struct profile *profile, const struct origin *origin)
-{
-	return origin->task ? profile_task_name(profile, origin->task) :
-			      name_no_task(profile, origin);
-}
-
-static char *name_thread(const struct profile *profile, const struct origin *origin)
-{
-	const struct task *task = &profile->tasks.at[origin->task];
-	char *comm = name_task(profile, origin), *name;
-
-	if (!task->pid)
-		return comm;
-	if (task->tid && task->tid != task->pid)
-		name = xasprintf("%s %" PRIu32 "/%" PRIu32, comm, task->pid, task->tid);
-	else
-		name = xasprintf("%s %" PRIu32, comm, task->pid);
-	free(comm);
-	return name;
-}
-
-static char *name_cpu(const struct profile *profile, const struct origin *origin)
-{
-	(void)profile;
-	return origin->cpu ? xasprintf("%" PRIu32, origin->cpu - 1) : xstrdup(context_name(0));
-}
-
-static char *name_context(const struct profile *profile, const struct origin *origin)
-{
-	(void)profile;
-	return xstrdup(context_name(origin->context));
-}
-
-static char *name_cgroup(const struct profile *profile, const struct origin *origin)
-{
-	uint32_t cgroup = profile->tasks.at[origin->task].cgroup;
-
-	return cgroup ? escape(profile_string(profile, cgroup), "") : xstrdup("[none]");
-}
-
-static char *name_waker(const struct profile *profile, const struct origin *origin)
-{
-	return origin->waker ? profile_waker_name(profile, origin->waker) : xstrdup("[none]");
-}
-
 static const struct {
 	const char *title;
-	char *(*name)(const struct profile *profile, const struct origin *origin);
+	enum group_by by;
 } labels[] = {
-	{ "Task", name_task },	     { "Thread", name_thread }, { "CPU", name_cpu },
-	{ "Context", name_context }, { "Cgroup", name_cgroup }, { "Waker", name_waker },
+	{ "Task", GROUP_TASK },	  { "PID", GROUP_PID },		{ "Thread", GROUP_TID },
+	{ "CPU", GROUP_CPU },	  { "Context", GROUP_CONTEXT }, { "Cgroup", GROUP_CGROUP },
+	{ "Waker", GROUP_WAKER },
 };
 
 /*
@@ -118,11 +69,11 @@ static void put_rows(FILE *out, const struct flame *flame, uint32_t side, struct
 	const struct profile *profile = flame->sides[side].profile;
 	struct origins origins;
 
-	TABLE_INIT(&origins, sizeof(struct origin));
+	TABLE_INIT(&origins, offsetof(struct origin, row));
 	begin_table(out, "rows", side, profile->rows.end - 1);
 	for (uint32_t i = 1; i < profile->rows.end; i++) {
 		const struct row *row = &profile->rows.at[i];
-		struct origin origin = { row->task, row->cpu, row->context, row->waker };
+		struct origin origin = { row->task, row->cpu, row->context, row->waker, i };
 
 		put_number(out, flame->sides[side].node_of_stack[row->stack]);
 		put_number(out, row->weight);
@@ -133,7 +84,8 @@ static void put_rows(FILE *out, const struct flame *flame, uint32_t side, struct
 	begin_table(out, "origins", side, origins.end - 1);
 	for (uint32_t i = 1; i < origins.end; i++) {
 		for (size_t label = 0; label < ARRAY_SIZE(labels); label++) {
-			char *name = labels[label].name(profile, &origins.at[i]);
+			char *name = row_label(profile, labels[label].by,
+					       &profile->rows.at[origins.at[i].row]);
 
 			put_number(out, strings_take(&values[label], name) - 1);
 		}
@@ -187,6 +139,54 @@ static void describe_side(json_object *side, const struct profile *profile)
 	add(side, "notes", take_strings(&notes));
 	add(side, "unit", json_object_new_string(profile_unit(profile)));
 	add(side, "nsPerWeight", json_object_new_double(profile_ns_per_weight(profile)));
+}
+
+static void describe_calls(json_object *object, const struct listing *listing,
+			   const struct entry *entry)
+{
+	json_object *figures = add(object, "figures", json_object_new_object());
+	json_object *steps = add(object, "steps", json_object_new_array());
+	const struct times *times = &listing->times.at[entry->times];
+
+	for (int i = 0; i < FIGURES; i++)
+		if (listing->figures & BIT(i) && times->figures[i] != FIGURE_UNKNOWN)
+			add(figures, figure_names[i], json_object_new_uint64(times->figures[i]));
+	for (uint32_t i = times->first_step; i < times->end_step; i++) {
+		json_object *step = json_object_new_array_ext(3);
+
+		json_object_array_add(step, json_object_new_uint64(listing->steps.at[i].low));
+		json_object_array_add(step, json_object_new_uint64(listing->steps.at[i].high));
+		json_object_array_add(step, json_object_new_uint64(listing->steps.at[i].count));
+		json_object_array_add(steps, step);
+	}
+}
+
+static void describe_times(json_object *object, const struct flame *flame,
+			   const struct flame_side *side)
+{
+	json_object *array = add(object, "times", json_object_new_array());
+	const struct profile *profile = side->profile;
+	struct listing *listing;
+	uint32_t *names;
+
+	if (!profile_is_timed(profile))
+		return;
+	names = xcalloc(profile->symbols.end, sizeof(*names));
+	for (uint32_t i = 1; i < profile->rows.end; i++) {
+		uint32_t stack = profile->rows.at[i].stack;
+
+		names[profile_frame_symbol(profile, profile->stacks.at[stack].frame)] =
+			flame->nodes.at[side->node_of_stack[stack]].name;
+	}
+	listing = list_times(profile);
+	for (uint32_t i = 1; i < listing->end; i++) {
+		json_object *times = append_object(array);
+
+		add(times, "fn", json_object_new_int(names[listing->at[i].symbol] - 1));
+		describe_calls(times, listing, &listing->at[i]);
+	}
+	listing_free(listing);
+	free(names);
 }
 
 static void add_colour(json_object *array, const char *name, struct flame_colour colour)
@@ -252,8 +252,11 @@ static int put_data(FILE *out, const struct flame *flame)
 		strings_init(&values[label]);
 	put_nodes(out, flame);
 	for (uint32_t side = 0; side < flame->side_count; side++) {
+		json_object *object = append_object(sides);
+
 		put_rows(out, flame, side, values);
-		describe_side(append_object(sides), flame->sides[side].profile);
+		describe_side(object, flame->sides[side].profile);
+		describe_times(object, flame, &flame->sides[side]);
 	}
 	for (size_t label = 0; label < ARRAY_SIZE(labels); label++) {
 		json_object *menu = append_object(menus);

@@ -68,8 +68,9 @@ void print_heading(FILE *out, const struct profile *profile)
 		fprintf(out, " (%s)", format_amount(ns, "ns").text);
 	else if (profile->weight && !strcmp(profile_unit(profile), "bytes"))
 		fprintf(out, " (%s)", format_amount(profile->weight, "bytes").text);
-	fprintf(out, " of %s", profile_event(profile));
-	if (profile->count != profile->weight)
+	if (!profile_is_timed(profile))
+		fprintf(out, " of %s", profile_event(profile));
+	if (profile->count != profile->weight || profile_is_timed(profile))
 		fprintf(out, " from %" PRIu64 " %s", profile->count, event_of(profile)->counted);
 	if (hz)
 		fprintf(out, " at %" PRIu64 " Hz", hz);

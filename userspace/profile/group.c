@@ -215,6 +215,12 @@ static char *label_name(const struct profile *profile, enum group_by by, const s
 	return task_label(profile, by, value);
 }
 
+char *row_label(const struct profile *profile, enum group_by by, const struct row *row)
+{
+	return label_name(profile, by,
+			  &(struct label){ row->context, label_value(by, row, NULL), 0 });
+}
+
 static void group_by_label(struct listing *listing, const struct profile *profile, enum group_by by)
 {
 	uint32_t *kinds = by == GROUP_KIND ? event_kinds(profile) : NULL;

@@ -63,6 +63,9 @@ void listing_free(struct listing *listing);
 /* Heaviest first, by self weight. */
 struct listing *list_groups(const struct profile *profile, enum group_by by);
 
+/* The entry that @row falls under, by anything but code or kind. The caller frees it. */
+char *row_label(const struct profile *profile, enum group_by by, const struct row *row);
+
 /* times.c: the table of showtimes; and that or the functions' weights, whichever suits. */
 struct listing *list_times(const struct profile *profile);
 struct listing *list_functions(const struct profile *profile);

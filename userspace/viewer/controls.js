@@ -18,6 +18,10 @@ function runKey(keys, event) {
 
 const tabs = [...byId('tabs', HTMLElement).querySelectorAll('button')];
 
+// The last is that of timed calls.
+if (!isTimed)
+	tabs.pop()?.remove();
+
 function focusView() {
 	byId(state.tab === 'graph' ? 'scroller' : state.tab, HTMLElement).focus();
 }

@@ -3,11 +3,19 @@
 'use strict';
 
 /**
+ * @typedef {[number, number, number]} Step From so many ns, to so many, there were so many calls.
+ *
+ * @typedef {object} Times
+ * @property {number} fn
+ * @property {Record<string, number|undefined>} figures By the titles of showtimes.
+ * @property {Step[]} steps
+ *
  * @typedef {object} Side A profile. A comparison has two: the old, then the new.
  * @property {string} unit
  * @property {number} nsPerWeight 0 if the weight is not time.
  * @property {Record<string, string|number>} facts
  * @property {string[]} notes What was lost, and other reasons for doubt.
+ * @property {Times[]} times Empty unless calls were timed.
  *
  * @typedef {object} Data
  * @property {string} title
@@ -55,6 +63,7 @@ function readTable(id, fields) {
 /** @type {Data} */
 const data = JSON.parse(byId('data', HTMLScriptElement).text);
 const isDiff = data.sides.length > 1;
+const isTimed = data.sides.some(side => side.times.length);
 const functionCount = data.functions.length;
 /** Every function that is code or a marker, in the order that settles ties. */
 const listedFunctions = [...data.functions.keys()].filter(fn => !isHeading(fn))

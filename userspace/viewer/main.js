@@ -7,7 +7,8 @@ function main() {
 	setUpSearch();
 	setUpFilters();
 	setUpTabs();
-	setUpTable();
+	setUpFunctions();
+	setUpTiming();
 	setUpPanel();
 
 	const graph = new Graph();

@@ -79,11 +79,12 @@ function makeDetails(fn) {
 		}, text);
 
 	if (!data.hasStacks)
-		return [summary];
+		return [summary, ...makeTimingSections(fn)];
 	summary.append(make('div', { className: 'controls' },
 		graphButton('Graph its callers', true), graphButton('Graph its callees', false)));
 	return [
 		summary,
+		...makeTimingSections(fn),
 		makeSection('Callers', sides.map(side => side.callers(fn)), makeFunctionButton,
 			whole),
 		makeSection('Callees', sides.map(side => side.callees(fn)), makeFunctionButton,

@@ -5,7 +5,7 @@
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
 const state = {
-	tab: data.hasStacks ? 'graph' : 'functions',
+	tab: isTimed ? 'timing' : data.hasStacks ? 'graph' : 'functions',
 	/** @type {Choices} */
 	selection: data.labels.map(() => new Set()),
 	query: '',

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The sortable table of functions.
+// Sortable tables of functions, and the one of their weights.
 'use strict';
 
 /**
@@ -39,36 +39,40 @@ function weightColumns(title, field) {
 	}, ...weights];
 }
 
+/** @type {Column} */
+const NAME_COLUMN = {
+	title: 'Function', className: 'function',
+	key: fn => nameOf(fn),
+	fill: (fn, cell) => cell.append(...makeName(fn).slice(0, 2)),
+};
+
 class FunctionTable {
-	constructor() {
-		/** @type {Column[]} */
-		this.columns = [
-			...weightColumns('Self', 'functionSelf'),
-			...data.hasStacks ? weightColumns('Total', 'functionTotal') : [],
-			{
-				title: 'Function', className: 'function',
-				key: fn => nameOf(fn),
-				fill: (fn, cell) => cell.append(...makeName(fn).slice(0, 2)),
-			},
-			{
-				title: 'Module', className: 'text detail',
-				key: fn => moduleOf(fn).name,
-				fill: (fn, cell) => cell.append(moduleOf(fn).name),
-			},
-		];
-		this.sortedBy = this.columns[0];
+	/**
+	 * @param {string} tab Whose panel it fills.
+	 * @param {Column[]} columns
+	 * @param {(fn: number) => boolean} includes
+	 */
+	constructor(tab, columns, includes, sortedBy = columns[0]) {
+		this.tab = tab;
+		this.columns = columns;
+		this.includes = includes;
+		this.sortedBy = sortedBy;
 		this.reversed = false;
 		/** @type {number[]} The functions that pass the search, in order. */
 		this.order = [];
 		this.limit = 200;
-		this.body = byId('rows', HTMLTableSectionElement);
-		this.more = byId('more-rows', HTMLButtonElement);
+		this.body = make('tbody', { className: 'rows' });
+		this.more = make('button', { className: 'more' });
+		this.empty = make('p', { className: 'empty' }, 'No functions to show.');
 		this.headings = this.columns.map(column => make('th',
 			{ className: column.className },
 			make('button', { onclick: () => this.sortBy(column) }, column.title)));
 
-		byId('headings', HTMLTableRowElement).append(...this.headings);
-		byId('functions', HTMLElement).onkeydown = event => runKey({
+		byId(tab, HTMLElement).append(
+			make('table', {}, make('thead', {}, make('tr', {}, ...this.headings)),
+				this.body),
+			this.more, this.empty);
+		byId(tab, HTMLElement).onkeydown = event => runKey({
 			ArrowUp: () => this.step(-1),
 			ArrowDown: () => this.step(1),
 		}, event);
@@ -104,7 +108,7 @@ class FunctionTable {
 		const descending = className.startsWith('number') !== this.reversed;
 
 		this.order = listedFunctions
-			.filter(fn => sides.some(side => side.functionTotal[fn]))
+			.filter(this.includes)
 			.filter(fn => matches?.[fn] ?? true)
 			.map(fn => ({ fn, key: key(fn) }))
 			.sort((a, b) => a.key === b.key ? 0 : a.key < b.key === descending ? 1 : -1)
@@ -115,7 +119,7 @@ class FunctionTable {
 			.map(fn => this.makeRow(fn)));
 		this.more.hidden = this.order.length <= this.limit;
 		this.more.textContent = formatMore(this.order.length - this.limit);
-		byId('no-rows', HTMLElement).hidden = this.order.length > 0;
+		this.empty.hidden = this.order.length > 0;
 		this.markSelected();
 	}
 
@@ -136,12 +140,24 @@ class FunctionTable {
 	}
 }
 
-function setUpTable() {
-	const table = new FunctionTable();
-
+/** @param {FunctionTable} table */
+function setUpTable(table) {
 	watch(['tab', 'selection', 'query', 'colouring', 'dark'], () => {
-		if (state.tab === 'functions')
+		if (state.tab === table.tab)
 			table.draw();
 	});
 	watch(['selected'], () => table.markSelected());
+}
+
+function setUpFunctions() {
+	setUpTable(new FunctionTable('functions', [
+		...weightColumns('Self', 'functionSelf'),
+		...data.hasStacks ? weightColumns('Total', 'functionTotal') : [],
+		NAME_COLUMN,
+		{
+			title: 'Module', className: 'text detail',
+			key: fn => moduleOf(fn).name,
+			fill: (fn, cell) => cell.append(moduleOf(fn).name),
+		},
+	], fn => sides.some(side => side.functionTotal[fn])));
 }

@@ -57,18 +57,18 @@ TIMED=(sh -c 'echo "$*" >/proc/kptimed' -)
 	load_timed scopes
 	run -0 --separate-stderr kprof time --timeline -o a.trace.json -- "${TIMED[@]}" empty_scopes 0 7
 	holds "$(calls empty) == 7" "$(grep -c '"name":"kptimed.empty"' a.trace.json) == 7"
-	[[ $(ls -A) == a.trace.json ]]
+	[[ ! $(find . -name '*.kprof*') ]]
 }
 
 @test "a timeline reaches its file while the profile runs, and names the line of a call" {
 	enter_scratch
 	load_timed plain
 	kprof time t_spread --timeline -a 2>/dev/null >table 3>&- &
-	eventually grep -q 'timeline' "$K"/instances/*/status
+	spinner=$!
+	eventually sh -c 'grep -q KPROF .kprof-*'
 	timed spread 0 50
 	eventually sh -c 'grep -q run_spread .kprof-*'
-	kill -INT $!
-	wait $!
+	end_spinner
 	output=$(<table)
 	holds "$(calls t_spread) == 50"
 
