@@ -148,12 +148,19 @@ slices() {
 	has "$(kprof report --slowest -n 1)" kptimed.t_sleep
 }
 
+@test "timeline: of one that was cut off before its rows, the calls are left" {
+	sample=$top/tests/samples/v1-x86-64-timeline.kprof
+	head -c 5600 "$sample" >profile.kprof
+	kprof report --slowest --json | jq -e '.weight == 0 and .rows[0].length_ns > 0 and (.notes[0] | test("cut off"))'
+}
+
 @test "timeline: what needs one says how to make it, and time refuses what it cannot do" {
 	timed_example profile.kprof
 	refused 1 'kprof time --timeline' kprof report --slowest
 	refused 1 'kprof time --timeline' kprof export -o a.trace.json
 	refused 1 'kprof time --timeline' kprof report --by line
 	[[ ! -e a.trace.json ]]
+	refused 1 'kprof record' kprof annotate walk
 	refused 2 'single calls' kprof report --slowest --tree
 	refused 2 'kprof time --timeline' kprof time f -o a.trace.json
 	refused 2 'put -- before' kprof time f ./benchmark

@@ -56,7 +56,11 @@ int cmd_annotate(int argc, char **argv)
 	if (optind == argc)
 		usage_error("name a function; 'kprof report' lists them");
 	profile = input_load(&input, argv + optind + 1, argc - optind - 1);
-	error = !profile || annotate(profile, argv[optind], &input, source);
+	if (profile && profile_is_timed(profile))
+		error = fail(
+			"timed calls have no weight by instruction; sample with 'kprof record'");
+	else
+		error = !profile || annotate(profile, argv[optind], &input, source);
 	profile_free(profile);
 	input_free(&input);
 	return error ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154 # the helpers set the arrays
+# shellcheck disable=SC2034,SC2154 # the helpers share variables
 # kprof time, and the tool's reading of exact timing against the module's own.
 
 load tool
@@ -95,7 +95,7 @@ TIMED=(sh -c 'echo "$*" >/proc/kptimed' -)
 	enter_scratch
 	load_timed plain
 	ends 0 kptimed.t_empty kprof record -e calls -O functions=t_empty -- "${TIMED[@]}" empty 0 5
-	terminal 'kprof top -e calls -O functions=t_spread'
+	terminal 'kprof top -i 300ms -e calls -O functions=t_spread'
 	shows 'calls'
 	keys a
 	# shellcheck disable=SC2016
