@@ -102,7 +102,7 @@ SPLIT=(sh -c 'echo split 300 >/proc/kpwork')
 @test "SIGTERM saves and reaches the command, and SIGKILL leaves nothing behind" {
 	enter_scratch
 	kprof record -q sh -c 'trap "exit 7" TERM; while :; do echo split 20 >/proc/kpwork; done' 3>&- &
-	eventually instance_counts 100
+	eventually sh -c 'grep -q kpwork.split_60 "$1"/instances/*/showprocs' - "$K"
 	kill $!
 	wait $! || status=$?
 	((status == 7))
