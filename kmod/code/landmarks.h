@@ -17,7 +17,7 @@ enum kprof_landmark {
 	KPROF_LANDMARKS
 };
 
-#define KPROF_LANDMARK_SPANS 32
+#define KPROF_LANDMARK_SPANS 39
 
 /* Each list ends at the first span of size 0. */
 extern struct kprof_span kprof_landmarks[KPROF_LANDMARKS][KPROF_LANDMARK_SPANS + 1];

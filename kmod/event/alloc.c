@@ -125,20 +125,39 @@ static noinline void sample(struct kprof_session *session, const void *key, size
 		charge_object(session, &capture, key, weight, bytes);
 }
 
-static __always_inline void allocated(struct kprof_session *session, const void *key, size_t bytes,
-				      unsigned long call_site)
+static noinline void admitted(struct kprof_session *session, const void *key, size_t bytes,
+			      unsigned long call_site)
 {
-	if (unlikely(ZERO_OR_NULL_PTR(key)))
-		return;
-	/* Bulk frees have no tracepoint. An address that is handed out again has been freed. */
-	if (objects_of(session)->slots)
-		freed(session, key);
 	preempt_disable_notrace();
-	if (kprof_hook_admits(session, current) &&
+	if (!ZERO_OR_NULL_PTR(key) && kprof_hook_admits(session, current) &&
 	    (bytes >= session->period ||
 	     unlikely(this_cpu_sub_return(cpu_of(session)->until_sample, bytes) < 0)))
 		sample(session, key, bytes, call_site);
 	preempt_enable_notrace();
+}
+
+/* Bulk frees have no tracepoint. An address that is handed out again has been freed. */
+static noinline void reused(struct kprof_session *session, const void *key, size_t bytes,
+			    unsigned long call_site)
+{
+	freed(session, key);
+	admitted(session, key, bytes, call_site);
+}
+
+/* Whatever is not turned away here ends in a tail call, so that this saves no registers. */
+static __always_inline void allocated(struct kprof_session *session, const void *key, size_t bytes,
+				      unsigned long call_site)
+{
+	if (objects_of(session)->slots && key &&
+	    kprof_live_may_have(objects_of(session), (unsigned long)key)) {
+		reused(session, key, bytes, call_site);
+	} else if (kprof_filter_rejects_quickly(&session->filter, current)) {
+		preempt_disable_notrace();
+		kprof_count(session, KPROF_STAT_FILTERED);
+		preempt_enable_notrace();
+	} else {
+		admitted(session, key, bytes, call_site);
+	}
 }
 
 static void on_kmalloc(void *data, unsigned long call_site, const void *object, size_t asked,

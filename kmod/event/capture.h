@@ -54,10 +54,13 @@ void kprof_uncharge(struct kprof_profile *profile, struct kprof_charge *charge);
 static __always_inline bool kprof_hook_admits(struct kprof_session *session,
 					      struct task_struct *task)
 {
-	if (likely(!READ_ONCE(session->selective)) || kprof_session_selects(session, task))
-		return true;
-	if (likely(!READ_ONCE(session->expired)))
-		kprof_count(session, KPROF_STAT_FILTERED);
+	if (!kprof_filter_rejects_quickly(&session->filter, task)) {
+		if (likely(!READ_ONCE(session->selective)) || kprof_session_selects(session, task))
+			return true;
+		if (READ_ONCE(session->expired))
+			return false;
+	}
+	kprof_count(session, KPROF_STAT_FILTERED);
 	return false;
 }
 

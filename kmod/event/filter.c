@@ -100,6 +100,8 @@ int kprof_filter_init(struct kprof_filter *filter, const struct kprof_options *o
 			 options->cgroup || filter->cpus;
 	if (options->pids.count)
 		error = find_processes(filter, &options->pids, reply);
+	if (!error && options->pids.count && !options->tids.count)
+		filter->required = filter->processes->tgids;
 	if (!error && options->tids.count)
 		error = find_threads(filter, &options->tids, reply);
 	if (!error && options->comm)
@@ -200,7 +202,7 @@ static bool is_named(const struct kprof_filter *filter, struct task_struct *task
 	return !filter->processes && !filter->threads;
 }
 
-bool kprof_filter_passes_rest(const struct kprof_filter *filter, struct task_struct *task)
+bool kprof_filter_passes(const struct kprof_filter *filter, struct task_struct *task)
 {
 	return is_named(filter, task) &&
 	       (!filter->cpus || cpumask_test_cpu(task_cpu(task), filter->cpus)) &&

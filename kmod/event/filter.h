@@ -17,6 +17,7 @@ struct kprof_processes {
 struct kprof_filter {
 	bool active;
 	struct kprof_processes *processes;
+	const unsigned long *required; /* its bits, if no other task can pass */
 	u64 followed_until;
 	struct pid **threads;
 	unsigned int thread_count;
@@ -31,16 +32,14 @@ void kprof_filter_destroy(struct kprof_filter *filter);
 size_t kprof_filter_bytes(const struct kprof_filter *filter);
 int kprof_filter_attach(struct kprof_filter *filter, struct kprof_reply *reply);
 void kprof_filter_detach(struct kprof_filter *filter);
-bool kprof_filter_passes_rest(const struct kprof_filter *filter, struct task_struct *task);
 
-/* Any context with preemption off. */
-static __always_inline bool kprof_filter_passes(const struct kprof_filter *filter,
-						struct task_struct *task)
+/* Both are for any context with preemption off. */
+bool kprof_filter_passes(const struct kprof_filter *filter, struct task_struct *task);
+
+static __always_inline bool kprof_filter_rejects_quickly(const struct kprof_filter *filter,
+							 struct task_struct *task)
 {
-	if (filter->processes && !filter->threads &&
-	    !test_bit(task->tgid, filter->processes->tgids))
-		return false;
-	return kprof_filter_passes_rest(filter, task);
+	return filter->required && !test_bit(task->tgid, filter->required);
 }
 
 #endif

@@ -156,13 +156,22 @@ static u32 add_function(struct kprof_names *names, const struct kprof_symbol *sy
 	return id;
 }
 
+/* Callers ask once for each location, so frames need not be looked up. */
+static u32 add_frame(struct kprof_names *names, u32 function, u32 offset)
+{
+	u32 id = kprof_set_append(&names->frames);
+
+	if (id)
+		*kprof_frame_at(names, id) = (struct kprof_frame){ function, offset };
+	return id;
+}
+
 static u32 marker_frame(struct kprof_names *names, enum kprof_marker marker)
 {
 	struct kprof_symbol symbol = { .module = "", .name = marker_names[marker] };
 
 	if (!names->markers[marker])
-		names->markers[marker] = kprof_set_key(&names->frames, add_function(names, &symbol),
-						       0);
+		names->markers[marker] = add_frame(names, add_function(names, &symbol), 0);
 	return names->markers[marker];
 }
 
@@ -197,5 +206,5 @@ u32 kprof_names_frame(struct kprof_names *names, u32 loc)
 	}
 	*recent = names->latest;
 	function = kprof_set_at(&names->functions, names->latest);
-	return kprof_set_key(&names->frames, names->latest, loc - function->loc);
+	return add_frame(names, names->latest, loc - function->loc);
 }

@@ -32,7 +32,7 @@ int kprof_set_init(struct kprof_set *set, struct kprof_arena *arena, size_t reco
 	return arena->error;
 }
 
-/* For a set without keys. */
+/* For a set that is never searched. */
 u32 kprof_set_append(struct kprof_set *set)
 {
 	u32 id = set->count + 1;
@@ -42,7 +42,7 @@ u32 kprof_set_append(struct kprof_set *set)
 	return ++set->count;
 }
 
-static bool same_key(const u32 *left, const u32 *right, unsigned int words)
+static __always_inline bool same_key(const u32 *left, const u32 *right, unsigned int words)
 {
 	while (words--)
 		if (left[words] != right[words])
@@ -50,18 +50,25 @@ static bool same_key(const u32 *left, const u32 *right, unsigned int words)
 	return true;
 }
 
-static u32 *slot_for(const struct kprof_set *set, const u32 *key)
+/* Keys are small numbers in runs, which a multiplication alone would leave in clusters. */
+static __always_inline u32 *search(const struct kprof_set *set, const u32 *key, unsigned int words)
 {
 	u32 mask = (1U << set->slot_bits) - 1, slot, i;
 	u64 hash = 0;
 
-	for (i = 0; i < set->key_words; i++)
+	for (i = 0; i < words; i++) {
 		hash = (hash + key[i]) * GOLDEN_RATIO_64;
-	slot = hash >> (64 - set->slot_bits);
-	while (set->slots[slot] &&
-	       !same_key(kprof_set_at(set, set->slots[slot]), key, set->key_words))
+		hash ^= hash >> 29;
+	}
+	slot = hash_64(hash, set->slot_bits);
+	while (set->slots[slot] && !same_key(kprof_set_at(set, set->slots[slot]), key, words))
 		slot = (slot + 1) & mask;
 	return &set->slots[slot];
+}
+
+static __always_inline u32 *slot_for(const struct kprof_set *set, const u32 *key)
+{
+	return set->key_words == 2 ? search(set, key, 2) : search(set, key, set->key_words);
 }
 
 static bool grow_slots(struct kprof_set *set)

@@ -18,6 +18,9 @@ struct timeline {
 	bool ended;
 	u64 last_ns; /* of the open chunk's last event */
 	struct kprof_ring_record batch[BATCH];
+	struct recent {
+		u32 loc, frame;
+	} recent[1024];
 
 	/* What has been written and not yet read. */
 	u32 chunk; /* 0 is the header */
@@ -57,16 +60,33 @@ static void write_event(struct timeline *timeline, const struct kprof_ring_recor
 			   fields);
 }
 
+/* The reader has to keep up with the hooks, so the set of frames gets a cache in front. */
+static u32 frame_of(struct timeline *timeline, u32 loc)
+{
+	struct recent *recent =
+		&timeline->recent[hash_32(loc, ilog2(ARRAY_SIZE(timeline->recent)))];
+
+	if (loc && recent->loc != loc)
+		*recent = (struct recent){ loc,
+					   kprof_snapshot_frame(timeline->writer.snapshot, loc) };
+	return loc ? recent->frame : 0;
+}
+
 static void write_batch(struct timeline *timeline, unsigned int count)
 {
 	struct kprof_snapshot *snapshot = timeline->writer.snapshot;
 	struct kprof_ring_record *record, *end = timeline->batch + count;
+	u32 last_task = 0, task = 0;
 
 	kprof_code_lock();
 	for (record = timeline->batch; record < end; record++) {
-		record->loc = record->loc ? kprof_snapshot_frame(snapshot, record->loc) : 0;
-		record->site = record->site ? kprof_snapshot_frame(snapshot, record->site) : 0;
-		record->task = kprof_snapshot_task(snapshot, record->task);
+		record->loc = frame_of(timeline, record->loc);
+		record->site = frame_of(timeline, record->site);
+		if (record->task != last_task) {
+			last_task = record->task;
+			task = kprof_snapshot_task(snapshot, last_task);
+		}
+		record->task = task;
 	}
 	kprof_code_unlock();
 	kprof_write_names(&timeline->writer);

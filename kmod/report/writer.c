@@ -34,14 +34,22 @@ void kprof_writer_close_chunk(struct kprof_writer *writer)
 	cond_resched();
 }
 
-static void put_varint(struct kprof_writer *writer, u64 value)
+static void put_varints(struct kprof_writer *writer, const u64 *values, unsigned int count)
 {
 	u8 *at = writer->chunk->payload + writer->used;
+	u64 value;
 
-	for (; value >= 0x80; value >>= 7)
-		*at++ = value | 0x80;
-	*at++ = value;
+	while (count--) {
+		for (value = *values++; value >= 0x80; value >>= 7)
+			*at++ = value | 0x80;
+		*at++ = value;
+	}
 	writer->used = at - writer->chunk->payload;
+}
+
+static void put_varint(struct kprof_writer *writer, u64 value)
+{
+	put_varints(writer, &value, 1);
 }
 
 /* Makes room for @size bytes in a chunk of @type, which is a table if it has @fields. */
@@ -80,11 +88,8 @@ bool kprof_writer_reserve(struct kprof_writer *writer, enum kprof_chunk_type typ
 void kprof_write_record(struct kprof_writer *writer, enum kprof_chunk_type type, const u64 *values,
 			unsigned int fields)
 {
-	unsigned int i;
-
 	if (reserve(writer, type, fields, fields * VARINT_MAX))
-		for (i = 0; i < fields; i++)
-			put_varint(writer, values[i]);
+		put_varints(writer, values, fields);
 }
 
 /* Returns the next record of @set that has not been written, or NULL. */

@@ -37,6 +37,11 @@ static __always_inline u32 kprof_live_home(const struct kprof_live *live, unsign
 	return hash_long(key, live->bits);
 }
 
+static __always_inline bool kprof_live_may_have(const struct kprof_live *live, unsigned long key)
+{
+	return atomic_read(&live->homes[kprof_live_home(live, key)]);
+}
+
 static __always_inline void *kprof_live_find(const struct kprof_live *live, unsigned long key)
 {
 	u32 home = kprof_live_home(live, key);

@@ -96,6 +96,7 @@ void *kprof_pool_alloc(struct kprof_pool *pool, size_t size, unsigned long ceili
 	unsigned long start;
 	void *page;
 
+	ceiling = min(ceiling + atomic_long_read(&pool->set_aside), pool->size);
 	do {
 		start = offset_in_page(used) + size > PAGE_SIZE ? PAGE_ALIGN(used) : used;
 		if (start + size > ceiling)

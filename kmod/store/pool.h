@@ -17,6 +17,7 @@ struct kprof_pool {
 	struct work_struct refill_later;
 
 	atomic_long_t used ____cacheline_aligned;
+	atomic_long_t set_aside; /* of used: PC counters, which do not count against any ceiling */
 	atomic_t filled_pages;
 };
 

@@ -20,6 +20,7 @@ struct kprof_range *kprof_ranges_grow(struct kprof_ranges *ranges, struct kprof_
 		node = kprof_pool_alloc(pool, size, pool->size);
 		if (!node)
 			return NULL;
+		atomic_long_add(size, &pool->set_aside);
 		node = cmpxchg(slot, NULL, node) ?: node;
 	}
 	return node;

@@ -93,10 +93,7 @@ struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, struct kprof_s
 	entry = kprof_table_find(&stacks->sites, &lookup, &wanted.key, 1);
 	if (unlikely(!entry)) {
 		refusals = kprof_entry_value((struct kprof_entry *)stack->stored);
-		if (!ceiling)
-			ceiling = kprof_stacks_keep(stacks, KPROF_KEEP_STACK) ?
-					  stacks->eighth * 8 :
-					  ceiling_for_new_stack(stacks, atomic_read(refusals));
+		ceiling = ceiling ?: ceiling_for_new_stack(stacks, atomic_read(refusals));
 		entry = kprof_entry_new(&lookup, sizeof(wanted) - sizeof(wanted.key), stacks->pool,
 					ceiling);
 		if (!entry) {

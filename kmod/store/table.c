@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/log2.h>
 #include <linux/sched.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "table.h"
@@ -26,12 +27,21 @@ size_t kprof_table_bytes(const struct kprof_table *table)
 struct kprof_entry *kprof_table_next(const struct kprof_table *table, struct kprof_entry *entry,
 				     size_t *head)
 {
+	struct kprof_entry **heads = table->heads;
+	size_t at = *head, end = heads ? 1UL << table->bits : 0;
+
+	if (need_resched())
+		cond_resched();
 	entry = entry ? entry->next : NULL;
-	while (!entry && table->heads && !(*head >> table->bits)) {
-		if (!(*head % 16))
-			cond_resched();
+	while (!entry && at < end) {
+		size_t pause = min(at + SZ_4K, end);
+
 		/* As in kprof_table_find(). */
-		entry = smp_load_acquire(&table->heads[(*head)++]);
+		while (!(entry = smp_load_acquire(&heads[at++])) && at < pause)
+			;
+		if (!entry)
+			cond_resched();
 	}
+	*head = at;
 	return entry;
 }

@@ -22,7 +22,6 @@ finish() {
 insmod "$BUILD/kprofiler.ko"
 insmod "$MODULES/kpwork.ko"
 trap finish EXIT
-cat /dev/null
 
 ctl() {
 	echo "$*" >"$K/ctl"
@@ -68,13 +67,18 @@ took() {
 
 # per_event JOB COUNT COMMAND...: what the command adds to $alone, for each of so many events.
 per_event() {
-	echo $((($(took "$1" "${@:3}") - ${alone:?}) / $2))
+	local with
+
+	with=$(took "$1" "${@:3}")
+	echo $(((with - ${alone:?}) / $2))
 }
 
 # Commands for took.
 
 ours() {
 	ctl "start $1"
+	# The kernel's workers clear up after the last profile.
+	sleep "${SETTLE:-0.3}"
 	"$2"
 	ctl stop
 }
@@ -87,7 +91,14 @@ bpf() {
 	bpftrace -e "$1" -c "/bin/sh $2"
 }
 
-# timed COMMAND...: its nanoseconds. The program must have been read from disk before.
+# cpu_time COMMAND...: its nanoseconds on the CPU, to the millisecond.
+cpu_time() {
+	local TIMEFORMAT='%3U %3S'
+
+	{ time "$@" >/dev/null 2>"$scratch/log"; } 2>&1 | awk '{ printf "%.0f\n", ($1 + $2) * 1e9 }'
+}
+
+# timed COMMAND...: the nanoseconds that pass. The counted clock leaps while a file is fetched.
 timed() {
 	local begin=${EPOCHREALTIME/./}
 

@@ -6,9 +6,10 @@
 . "$(dirname "$0")/../helpers.bash"
 
 COUNT=40000
+offcputime=$(command -v offcputime || command -v offcputime-libbpf)
 
 offcputime_tool() {
-	offcputime &
+	"$offcputime" &
 	until [[ $(readlink "/proc/$!/fd"/*) == *bpf?link* ]]; do
 		[[ -e /proc/$!/fd/0 ]] || return
 		sleep 0.1

@@ -25,7 +25,7 @@ done
 ctl stop
 row 'samples lost while the kernel hogs the CPU' "$(fact dropped)" samples 0
 rmmod kpwide
-row 'cat showprocs' "$(timed cat $K/showprocs)" "$unit" 50000000 \
+row 'cat showprocs' "$(cpu_time cat $K/showprocs)" "$unit" 50000000 \
 	"$(wc -l <$K/showdetail) buckets in $(wc -l <$K/showprocs) functions"
 
 declare -A each
@@ -34,7 +34,7 @@ for count in 10000 100000; do
 	echo "paths $((count * 28 / 1000)) 20" >/proc/kpwork
 	ctl stop
 	lines=$(wc -l <$K/showstacks)
-	each[$count]=$(($(timed cat $K/showstacks) / lines))
+	each[$count]=$(($(cpu_time cat $K/showstacks) / lines))
 	row "cat showstacks, each of $lines stacks" "${each[$count]}" "$unit" $((each[10000] * 5 / 4))
 done
 for file in showstacks showtree snapshot; do

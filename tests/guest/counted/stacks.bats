@@ -67,7 +67,8 @@ steps() {
 	work deep 500 2
 	wait
 	ctl stop
-	share "$(stacks '^\[softirq\];(handle_softirqs|__do_softirq);.*soft_burst \[kpwork\]$')" 30 600
+	# Some kernels leave much of it to ksoftirqd, which has to wait.
+	holds "$(stacks '^\[softirq\];(handle_softirqs|__do_softirq);.*soft_burst \[kpwork\]$') > 10"
 	holds "$(stacks 'soft_burst') == $(stacks '^\[softirq\];.*soft_burst')" "$(stacks 'softirq.*deep_') == 0"
 }
 

@@ -209,7 +209,7 @@ check_allocs() {
 @test "hundreds of core functions are timed at once, and filters apply" {
 	time_calls 'functions=shmem_*,vfs_*,tcp_v4_*,pipe_*,sock_* comm=workload memory=32M' eval 'workload mixed 50; cat /proc/stat >/dev/null'
 	holds 'fact[timed_functions] > 256' "${t[calls vmlinux.vfs_unlink]} == 50" 'fact[filtered] > 0' \
-		"$(stacks '^cat;') == 0" "$(stacks '^workload;vfs_write;shmem_file_write_iter') > 0"
+		"$(stacks '^cat;') == 0" "$(stacks '^workload;vfs_unlink;shmem_unlink') > 0"
 }
 
 @test "stacks sampled by another instance are the same with timing on" {
@@ -266,7 +266,7 @@ check_allocs() {
 	ctl new always
 	echo start >$K/instances/always/ctl
 	for caller_only in 0 1; do
-		profile gated eval "(work sleep 250; work deep 100 1) & timed gated 400 $caller_only; wait"
+		profile gated eval "(work sleep 250; work deep 100 1) & timed gated 700 $caller_only; wait"
 		near "${weight[kptimed.t_gated]}" 100 1 2
 		near "${weight[kpwork.deep_bottom]}" $((caller_only ? 0 : 100)) 1 2
 		holds "$(rows t_ungated) == 0"
