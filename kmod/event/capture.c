@@ -85,7 +85,7 @@ static void store(struct kprof_session *session, struct kprof_capture *capture,
 
 	capture->labels = kprof_stacks_labels(
 		stacks, kprof_task_to_label(session, stack->chain[0] & KPROF_CHAIN_CONTEXT, task),
-		&session->viewpoint);
+		&session->viewpoint, &this_cpu_ptr(capture->profile->cpu)->last_task);
 	capture->site = kprof_stacks_site(stacks, stack, capture->labels);
 	capture->chain = stack->stored;
 	capture->leaf = stack->leaf;

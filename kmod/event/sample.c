@@ -40,7 +40,7 @@ static __always_inline bool store_stack(struct kprof_session *session,
 	*loc = stack.leaf;
 
 	labels = kprof_stacks_labels(stacks, kprof_task_to_label(session, sample->context, current),
-				     &session->viewpoint);
+				     &session->viewpoint, &this_cpu_ptr(profile->cpu)->last_task);
 	site = kprof_stacks_site(stacks, &stack, labels);
 	if (unlikely(!site))
 		return false;

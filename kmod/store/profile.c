@@ -127,13 +127,12 @@ void kprof_profile_put(struct kprof_profile *profile)
 		kref_put(&profile->references, release_profile);
 }
 
-static void lock_and_count_time(struct kprof_profile *profile)
+static void count_time(struct kprof_profile *profile)
 {
 	struct kprof_times *times = &profile->times;
-	ktime_t now;
+	ktime_t now = ktime_get();
 
-	spin_lock(&profile->times_lock);
-	now = ktime_get();
+	lockdep_assert_held(&profile->times_lock);
 	if (times->running) {
 		now = min(now, profile->deadline);
 		times->elapsed_ns += now - profile->counted_until;
@@ -149,7 +148,8 @@ static void lock_and_count_time(struct kprof_profile *profile)
 /* From now until @deadline, @cpus CPUs are sampled. */
 void kprof_profile_run(struct kprof_profile *profile, unsigned int cpus, ktime_t deadline)
 {
-	lock_and_count_time(profile);
+	spin_lock(&profile->times_lock);
+	count_time(profile);
 	profile->times.running = true;
 	profile->times.settled = false;
 	profile->cpus = cpus;
@@ -159,7 +159,8 @@ void kprof_profile_run(struct kprof_profile *profile, unsigned int cpus, ktime_t
 
 void kprof_profile_halt(struct kprof_profile *profile)
 {
-	lock_and_count_time(profile);
+	spin_lock(&profile->times_lock);
+	count_time(profile);
 	profile->times.running = false;
 	spin_unlock(&profile->times_lock);
 }
@@ -168,7 +169,8 @@ struct kprof_times kprof_profile_times(struct kprof_profile *profile)
 {
 	struct kprof_times times;
 
-	lock_and_count_time(profile);
+	spin_lock(&profile->times_lock);
+	count_time(profile);
 	times = profile->times;
 	spin_unlock(&profile->times_lock);
 	return times;
@@ -213,7 +215,8 @@ struct kprof_profile *kprof_profile_split(struct kprof_profile *profile)
 	for (stat = 0; stat < KPROF_STATS; stat++)
 		profile->stat_offsets[stat] -= closed->stat_offsets[stat];
 
-	lock_and_count_time(profile);
+	spin_lock(&profile->times_lock);
+	count_time(profile);
 	closed->times = profile->times;
 	closed->times.running = false;
 	profile->times.begin_ns = profile->times.end_ns;

@@ -50,6 +50,7 @@ enum kprof_stat {
 struct kprof_profile_cpu {
 	local64_t stats[KPROF_STATS];
 	local64_t markers[KPROF_LOC_LEAF_MARKERS];
+	struct kprof_last_task last_task; /* for whoever has the scratch space */
 };
 
 /* What is the same in all intervals of a run. */

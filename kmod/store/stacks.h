@@ -52,6 +52,12 @@ struct kprof_stacks {
 	unsigned long eighth; /* of the pool's use up to which stacks may grow */
 };
 
+/* A CPU's last task, which is usually its next too. */
+struct kprof_last_task {
+	union kprof_task_key key;
+	u32 id;
+};
+
 struct kprof_stack {
 	u32 *chain; /* aligned to 8, with room for the padding */
 	unsigned int callers;
@@ -86,16 +92,26 @@ static __always_inline bool kprof_stacks_keep(const struct kprof_stacks *stacks,
 	return atomic_long_read(&stacks->pool->used) < stacks->eighth * level;
 }
 
-/* @task is NULL for interrupt work. */
+/* @task is NULL for interrupt work. @last is the caller's own, for this CPU and these stacks. */
 static __always_inline u64 kprof_stacks_labels(struct kprof_stacks *stacks,
 					       struct task_struct *task,
-					       const struct kprof_viewpoint *viewpoint)
+					       const struct kprof_viewpoint *viewpoint,
+					       struct kprof_last_task *last)
 {
-	u64 labels = task ? kprof_stacks_task(stacks, task, viewpoint) : 0;
+	u64 cpu = FIELD_PREP(KPROF_LABEL_CPU, smp_processor_id() + 1);
+	union kprof_task_key key __kprof_unset;
 
-	if (likely(kprof_stacks_keep(stacks, KPROF_KEEP_THREAD)))
-		labels |= FIELD_PREP(KPROF_LABEL_CPU, smp_processor_id() + 1);
-	return labels;
+	if (unlikely(!kprof_stacks_keep(stacks, KPROF_KEEP_THREAD)))
+		return task ? kprof_stacks_task(stacks, task, viewpoint) : 0;
+	if (!task)
+		return cpu;
+	kprof_task_key_of(&key, task, viewpoint);
+	if (unlikely(!last->id || !kprof_task_keys_match(&key, &last->key))) {
+		last->key = key;
+		last->id = kprof_tasks_get(&stacks->tasks, &last->key, task, viewpoint,
+					   stacks->pool, stacks->eighth * KPROF_KEEP_STACK);
+	}
+	return cpu | last->id;
 }
 
 static __always_inline struct kprof_tally *kprof_stacks_tally(struct kprof_stacks *stacks,

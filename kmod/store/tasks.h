@@ -52,6 +52,14 @@ static __always_inline u32 kprof_tasks_get(struct kprof_tasks *tasks,
 			       kprof_tasks_add(tasks, key, task, viewpoint, pool, ceiling);
 }
 
+static __always_inline bool kprof_task_keys_match(const union kprof_task_key *left,
+						  const union kprof_task_key *right)
+{
+	BUILD_BUG_ON(ARRAY_SIZE(left->words) != 4);
+	return left->words[0] == right->words[0] && left->words[1] == right->words[1] &&
+	       left->words[2] == right->words[2] && left->words[3] == right->words[3];
+}
+
 static __always_inline void kprof_task_key_of(union kprof_task_key *key, struct task_struct *task,
 					      const struct kprof_viewpoint *viewpoint)
 {

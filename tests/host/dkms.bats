@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2031
 
 # DKMS runs in a throwaway copy of a guest's tree, which is then booted.
 setup() {

@@ -78,19 +78,18 @@ static __always_inline const char *__kprof_enter_block(const char *name, const c
 	return name;
 }
 
+#define __kprof_block_variable const char *const __UNIQUE_ID(kprof) __cleanup(__kprof_leave_block)
+
 /* Ends with its block. The name is a string literal. */
-#define KPROF_SCOPE(name)                          \
-	const char *const __UNIQUE_ID(kprof_scope) \
-		__cleanup(__kprof_leave_block) = __kprof_enter_block("" name, KBUILD_MODNAME)
+#define KPROF_SCOPE(name) __kprof_block_variable = __kprof_enter_block("" name, KBUILD_MODNAME)
 
 #ifdef KPROF_SCOPES
-#define kprof_suspend(name, saved)                                    \
-	do {                                                          \
-		struct kprof_saved *__saved = (saved);                \
-                                                                      \
-		__saved->names[0] = '\0';                             \
-		__kprof_if_on(__kprof_suspend(name, __saved->names)); \
-	} while (0)
+static __always_inline void kprof_suspend(const char *name, struct kprof_saved *saved)
+{
+	saved->names[0] = '\0';
+	__kprof_if_on(__kprof_suspend(name, saved->names));
+}
+
 #define kprof_restore(saved) __kprof_if_on(__kprof_restore((saved)->names))
 #else
 #define kprof_suspend(name, saved) ((void)sizeof(name), (void)sizeof((saved)->names))

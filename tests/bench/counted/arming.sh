@@ -5,7 +5,7 @@
 # shellcheck source=tests/bench/helpers.bash
 . "$(dirname "$0")/../helpers.bash"
 
-globs=('tcp_*' 'inet_*' 'sock_*' 'udp_*')
+globs=('tcp_*' 'inet_*' 'sock_*' 'udp_*' 'ip_*' 'skb_*')
 list() {
 	local IFS=,
 

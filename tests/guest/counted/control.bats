@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2030,SC2031
 # Commands, replies, instances and access.
 
 load ../helpers
@@ -43,14 +43,14 @@ replies() {
 	for text in 'START HZ=250 Stacks cpus=0,0' $'  start\thz = 250   stacks  cpus=0, 0 \r\n\r\n' \
 		$'\xef\xbb\xbf# set-up; of a sort\r\nreset;;stop\r\nstart stacks=on cpus="0,0" hz=250;'; do
 		printf '%s' "$text" >/tmp/commands
-		cat /tmp/commands >$K/ctl
-		grep -qx 'options: event=cpu hz=250 stacks cpus=0,0' $K/status
+		cat /tmp/commands >"$K"/ctl
+		grep -qx 'options: event=cpu hz=250 stacks cpus=0,0' "$K"/status
 		ctl reset
 	done
 	ctl "start event=CPU memory=1.5MB duration=0.5H hz= 2.5k pid=1 $$"
 	read_profile
 	holds 'fact[memory_limit] == 3 << 19' 'fact[hz] == 2500'
-	grep -q " pid=1,$$ " $K/status
+	grep -q " pid=1,$$ " "$K"/status
 }
 
 @test "a refused write changes nothing, and gives its cause in ctl and the log" {
@@ -84,18 +84,18 @@ replies() {
 	done
 	refused "$(printf 'stop;%.0s' {1..33})" 'too long' 'more than 32 commands'
 	head -c 20000 /dev/zero | tr '\0' ' ' >/tmp/commands
-	run -1 dd if=/tmp/commands of=$K/ctl bs=20000
-	grep -q 'bytes in one write' $K/ctl
+	run -1 dd if=/tmp/commands of="$K"/ctl bs=20000
+	grep -q 'bytes in one write' "$K"/ctl
 	printf 's\0t\0o\0p\0' >/tmp/commands
-	run -1 dd if=/tmp/commands of=$K/ctl
-	grep -q NUL $K/ctl
+	run -1 dd if=/tmp/commands of="$K"/ctl
+	grep -q NUL "$K"/ctl
 	read_profile
 	[[ ${fact[state]} == running && ${fact[hz]} == 500 ]]
 	near "${weight[kpwork.deep_bottom]}" 50 1 2
 }
 
 @test "an open ctl reads its own reply, not another's" {
-	exec {mine}<>$K/ctl
+	exec {mine}<>"$K"/ctl
 	echo start >&$mine
 	ctl stop
 	read -r reply <&$mine
@@ -110,18 +110,18 @@ replies() {
 	for word in start stop continue reset rotate view new delete event= hz= period= divisor= stacks \
 		depth= unwind= idle cpus= pid= tid= comm= cgroup= duration= memory= gated functions= \
 		maxactive= min= timeline allocs; do
-		grep -q "^  $word " $K/help
+		grep -q "^  $word " "$K"/help
 	done
 	ctl 'start comm="a b;c" depth=5 idle pid=1, 2'
-	options=$(sed -n 's/^options: //p' $K/status)
+	options=$(sed -n 's/^options: //p' "$K"/status)
 	ctl "start $options"
-	grep -qxF "options: $options" $K/status
+	grep -qxF "options: $options" "$K"/status
 }
 
 @test "a report is one picture, taken at open" {
 	ctl start
 	work deep 50 1
-	exec {report}<$K/showprocs
+	exec {report}<"$K"/showprocs
 	work split 50
 	ctl reset
 	text=$(cat <&$report)
@@ -213,7 +213,7 @@ replies() {
 }
 
 @test "options reach ctl= even when the shell has taken its quotes off" {
-	options=$(sed -n '/^Options/,/^$/s/^  \([a-z][a-z]*\).*/\1/p' $K/help)
+	options=$(sed -n '/^Options/,/^$/s/^  \([a-z][a-z]*\).*/\1/p' "$K"/help)
 	rmmod kprofiler
 	for option in $options; do
 		grep -qa "__param_str_$option" "$BUILD/kprofiler.ko"
@@ -221,7 +221,7 @@ replies() {
 	run -1 insmod "$BUILD/kprofiler.ko" ctl="start pid=99999"
 	[[ $output == *'Invalid parameters'* ]]
 	insmod "$BUILD/kprofiler.ko" ctl="start stacks hz=250"
-	grep -qx 'options: event=cpu hz=250 stacks' $K/status
+	grep -qx 'options: event=cpu hz=250 stacks' "$K"/status
 }
 
 @test "/proc alone is enough" {

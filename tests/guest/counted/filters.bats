@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2016
 
 load ../helpers
 
@@ -65,7 +65,7 @@ go() {
 		esac
 		profile "stacks $options" eval "echo >&${COPROC[1]}; wait"
 		near "$(stacks '^first;.*deep_bottom')" 100 1 2
-		near "$(stacks '^second;.*deep_bottom')" $expected 1 2
+		near "$(stacks '^second;.*deep_bottom')" "$expected" 1 2
 	done
 }
 
@@ -87,7 +87,7 @@ go() {
 		read_profile
 		near "${weight[kpwork.deep_bottom]}" 100 1 2
 		holds "$(rows kpwork.split_) == 0"
-		grep -aq /outer/inner $K/snapshot
+		grep -aq /outer/inner "$K"/snapshot
 	done
 }
 
@@ -104,7 +104,7 @@ go() {
 	rmdir /sys/fs/cgroup/box{/inner,}
 	read_profile
 	near "${weight[kpwork.deep_bottom]}" 100 1 2
-	holds "$(rows kpwork.split_) == 0" "$(grep -ac $'\x06/inner' $K/snapshot) == 1"
+	holds "$(rows kpwork.split_) == 0" "$(grep -ac $'\x06/inner' "$K"/snapshot) == 1"
 }
 
 @test "interrupt work passes only when it interrupts a matching task" {

@@ -54,7 +54,7 @@ setup_file() {
 	for ((rounds = 1; rounds <= 40; rounds++)); do
 		for name in a b; do
 			[[ $name == a ]] && ms=30 || ms=10
-			insmod "$MODULES/kpvisitor_$name.ko" core_ms=$ms
+			insmod "$MODULES/kpvisitor_$name.ko" core_ms="$ms"
 			awk -v name=kpvisitor_$name '$1 == name { print $6 }' /proc/modules >>/tmp/addresses_$name
 			rmmod kpvisitor_$name
 		done
@@ -79,7 +79,7 @@ setup_file() {
 	read_profile
 	near "${weight[kpvisitor_a.a_core]}" 300 1 6
 	near "${fact[shared_bytes]}" "$shared" 0 0
-	[[ -z $(awk '/^kpvisitor_a/ { print $1, $2 }' $K/showdetail | sort | uniq -d) ]]
+	[[ -z $(awk '/^kpvisitor_a/ { print $1, $2 }' "$K"/showdetail | sort | uniq -d) ]]
 }
 
 @test "two builds of one module share a function's row, but not its offsets" {
@@ -88,7 +88,7 @@ setup_file() {
 	printf rebuilt | dd of=/tmp/rebuilt.ko bs=1 seek=$((note + 12)) conv=notrunc status=none
 	profile '' eval 'visit a core_ms=300; insmod /tmp/rebuilt.ko core_ms=300; rmmod kpvisitor_a'
 	near "${weight[kpvisitor_a.a_core]}" 600 1 4
-	[[ -n $(awk '/^kpvisitor_a.a_core/ { print $1, $2 }' $K/showdetail | sort | uniq -d) ]]
+	[[ -n $(awk '/^kpvisitor_a.a_core/ { print $1, $2 }' "$K"/showdetail | sort | uniq -d) ]]
 }
 
 @test "compressed modules give the same names" {
@@ -122,7 +122,7 @@ setup_file() {
 	profile divisor=16 work straddle 100
 	near "${weight[kpwork.straddle_hot]}" 100 2 2
 	holds "$(rows straddle_cold) == 0"
-	grep -q '^kpwork.straddle_hot PC=+0x0 ' $K/showdetail
+	grep -q '^kpwork.straddle_hot PC=+0x0 ' "$K"/showdetail
 }
 
 @test "two functions of one name have a row each" {
@@ -138,7 +138,7 @@ setup_file() {
 	awk 'NR == FNR { if (NF == 3) seen["vmlinux." $3]++; next }
 		$2 ~ /^vmlinux\./ { rows++; n = split($2, part, "#")
 			if (seen[part[1]] < (n > 1 ? part[2] : 1)) { print "unknown:", $2; bad = 1 } }
-		END { exit bad || rows < 300 }' /proc/kallsyms $K/showprocs
+		END { exit bad || rows < 300 }' /proc/kallsyms "$K"/showprocs
 }
 
 @test "BPF programs that replace each other each have their own name" {
@@ -163,7 +163,7 @@ setup_file() {
 	echo nop >/sys/kernel/tracing/current_tracer
 	holds 'fact[unknown] > 20' "$(stacks ';function_trace_call') > 20" \
 		"$(stacks '(unknown\]|trampoline|ftrace_call[a-z_]*);') == 0"
-	grep -q "^${fact[samples]} samples, ${fact[unknown]} unknown" $K/showprocs
+	grep -q "^${fact[samples]} samples, ${fact[unknown]} unknown" "$K"/showprocs
 	totals_agree
 }
 
@@ -173,6 +173,6 @@ setup_file() {
 		profile stacks eval 'work deep 50 1; workload mixed 50'
 		near "${weight[kpwork.deep_bottom]}" 50 1 2
 		holds "$(rows '^vmlinux\.') > 3"
-		[[ $(cat $K/{status,show*,snapshot} | grep -acE 'ffff[0-9a-f]{8}') == 0 ]]
+		[[ $(cat "$K"/{status,show*,snapshot} | grep -acE 'ffff[0-9a-f]{8}') == 0 ]]
 	done
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2030,SC2031
 # How much time goes where, against work that is split by construction.
 
 load ../helpers
@@ -40,19 +40,19 @@ split_is_right() {
 	holds 'fact[samples] == fact[kernel] + fact[user] + fact[idle] + fact[blind] + fact[unknown]' \
 		'fact[user] > 20' 'fact[idle] >= 95' "${weight['[user]']} == fact[user]"
 	for file in showprocs showmodules showdetail showtree; do
-		head -n 1 $K/$file |
+		head -n 1 "$K"/$file |
 			grep -qE "^${fact[samples]} samples, [0-9]+ unknown, [0-9]+ ranges, [0-9]+KB, not running$"
 	done
-	grep -qE '^ +[0-9]+ kpwork\.split_60 [0-9]+\.[0-9]%$' $K/showprocs
-	grep -qE '^ +[0-9]+ kpwork [0-9]+\.[0-9]%$' $K/showmodules
-	grep -qE '^kpwork\.split_60 PC=\+0x[0-9a-f]+ [0-9]+ [0-9]+\.[0-9]%$' $K/showdetail
-	awk 'rows { print $1 } !NF { rows = 1 }' $K/showprocs | sort -c -nr
+	grep -qE '^ +[0-9]+ kpwork\.split_60 [0-9]+\.[0-9]%$' "$K"/showprocs
+	grep -qE '^ +[0-9]+ kpwork [0-9]+\.[0-9]%$' "$K"/showmodules
+	grep -qE '^kpwork\.split_60 PC=\+0x[0-9a-f]+ [0-9]+ [0-9]+\.[0-9]%$' "$K"/showdetail
+	awk 'rows { print $1 } !NF { rows = 1 }' "$K"/showprocs | sort -c -nr
 }
 
 @test "divisor sets the buckets, which showdetail gives in address order" {
 	for divisor in 1 4 16; do
 		profile "hz=20000 divisor=$divisor" work split 100
-		awk -F'[x ]' '/^kpwork.split_60 / { print $3 }' $K/showdetail | {
+		awk -F'[x ]' '/^kpwork.split_60 / { print $3 }' "$K"/showdetail | {
 			last=-1 count=0
 			while read -r offset; do
 				holds "0x$offset > $last" "0x$offset % $divisor == 0 || $divisor > 8"
@@ -93,23 +93,23 @@ split_is_right() {
 	near "${weight['[blind]']}" 950 2
 	near "${weight[kpwork.with_irqs_on]}" 1000 2
 	near "${fact[samples]}" $((fact[elapsed_ns] / 1000000)) 0 1
-	grep -q '^# .*\[blind\]' $K/showprocs
+	grep -q '^# .*\[blind\]' "$K"/showprocs
 	profile hz=50000 work irqoff 400 200000
 	near "${fact[samples]}" $((fact[elapsed_ns] / 20000)) 0 2
 }
 
 @test "short stretches with interrupts off bring a warning, and plain work none" {
 	profile '' work irqoff 500 200
-	grep -q '^# .* late: .*interrupts are off' $K/showprocs
+	grep -q '^# .* late: .*interrupts are off' "$K"/showprocs
 	profile '' work split 500
-	[[ $(grep -c '^#' $K/showprocs) == 0 ]]
+	[[ $(grep -c '^#' "$K"/showprocs) == 0 ]]
 }
 
 @test "nothing is lost while the kernel hogs the only CPU in code it has never run" {
 	insmod "$MODULES/kpwide.ko"
 	profile hz=50000 eval 'echo 1000 >/sys/module/kpwide/parameters/milliseconds'
 	rmmod kpwide
-	holds 'fact[dropped] == 0' 'fact[memory_bytes] < 2 << 20' "$(grep -c ^kpwide $K/showdetail) > 10000"
+	holds 'fact[dropped] == 0' 'fact[memory_bytes] < 2 << 20' "$(grep -c ^kpwide "$K"/showdetail) > 10000"
 	near "$(rows '^kpwide\.')" 50000 1
 }
 
@@ -118,7 +118,7 @@ split_is_right() {
 	profile 'hz=20000 memory=256K' eval 'echo 300 >/sys/module/kpwide/parameters/milliseconds'
 	rmmod kpwide
 	holds 'fact[dropped] > 0' "${weight['[dropped]']} == fact[dropped]" 'fact[memory_bytes] <= 256 << 10'
-	grep -q '^# .*raise memory=' $K/showprocs
+	grep -q '^# .*raise memory=' "$K"/showprocs
 	totals_agree
 }
 
@@ -139,7 +139,7 @@ split_is_right() {
 	profile event=tick work split 4000 1370
 	split_is_right $((4 * fact[hz]))
 	near "${fact[achieved_hz]}" "${fact[hz]}" 1
-	grep -q '^# the tick misses' $K/showprocs
+	grep -q '^# the tick misses' "$K"/showprocs
 }
 
 @test "page faults are counted exactly, and are weighed in events" {
@@ -151,7 +151,7 @@ split_is_right() {
 	profile 'event=page-faults period=100' workload faults 5000
 	near $((fact[weight] - before)) 5000 0 120
 	holds 'fact[samples] * 100 == fact[weight]'
-	grep -q "^# weight is events of page-faults, ${fact[weight]} in all" $K/showprocs
+	grep -q "^# weight is events of page-faults, ${fact[weight]} in all" "$K"/showprocs
 	totals_agree
 }
 
@@ -167,7 +167,7 @@ split_is_right() {
 		profile "event=$options" work split 1000 1370
 		near "${fact[weight]}" "${fact[elapsed_ns]}" 3
 		for percent in 60 30 10; do
-			near $((weight[kpwork.split_$percent] / 1000000)) $((percent * 10)) 0 45
+			near $(($(rows "split_$percent") / 1000000)) $((percent * 10)) 0 45
 		done
 	done
 	profile 'event=cycles stacks' work deep 200 2
@@ -180,17 +180,17 @@ split_is_right() {
 	profile 'event=cycles period=100000' eval "work split 100; echo 1000 >$limit; work split 900"
 	echo "$before" >$limit
 	holds 'fact[throttled] > 100' 'fact[achieved_hz] < 3000'
-	grep -q "^# throttled to ${fact[achieved_hz]} Hz: .*perf_event_max_sample_rate" $K/showprocs
+	grep -q "^# throttled to ${fact[achieved_hz]} Hz: .*perf_event_max_sample_rate" "$K"/showprocs
 }
 
 @test "eight profiles of deep stacks at the highest rate slow down, say so, and keep their totals" {
 	for i in {1..8}; do
 		ctl "new p$i"
-		echo 'start hz=50000 unwind=kernel' >$K/instances/p$i/ctl
+		echo 'start hz=50000 unwind=kernel' >"$K"/instances/p"$i"/ctl
 	done
 	work deep 600 100
 	for i in {1..8}; do
-		echo stop >$K/instances/p$i/ctl
+		echo stop >"$K"/instances/p"$i"/ctl
 	done
 	K=$K/instances/p8
 	read_profile

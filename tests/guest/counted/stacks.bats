@@ -51,7 +51,7 @@ steps() {
 	near "$(stacks "^climber;\[truncated\]$(steps 7);deep_bottom \[kpwork\]$")" 100 1 2
 	holds 'fact[truncated] >= 98'
 	profile stacks work deep 50 3
-	frames=$(awk -F';' 'NR == 1 { print NF - 1 }' $K/showstacks)
+	frames=$(awk -F';' 'NR == 1 { print NF - 1 }' "$K"/showstacks)
 	profile "depth=$frames" work deep 50 3
 	holds "$(stacks 'truncated.*deep_bottom') == 0"
 	profile "depth=$((frames - 1))" work deep 50 3
@@ -91,22 +91,22 @@ steps() {
 
 @test "showtree has inclusive and exclusive weight, a root and a threshold" {
 	profile stacks eval 'work split 1000; work deep 100 3'
-	tree() { awk -v name="$1" '$5 == name { print $'"$2"' }' $K/showtree; }
+	tree() { awk -v name="$1" '$5 == name { print $'"$2"' }' "$K"/showtree; }
 	holds "$(tree kpwork.split_60 1) >= ${weight[kpwork.split_60]}" \
 		"$(tree kpwork.split_60 3) == ${weight[kpwork.split_60]}" \
 		"$(tree kpwork.work_split 1) == $(stacks work_split)"
-	[[ $(awk '/kpwork.split_/ { printf "%s ", $5 }' $K/showtree) == 'kpwork.split_60 kpwork.split_30 kpwork.split_10 ' ]]
+	[[ $(awk '/kpwork.split_/ { printf "%s ", $5 }' "$K"/showtree) == 'kpwork.split_60 kpwork.split_30 kpwork.split_10 ' ]]
 
 	for root in work_split kpwork.work_split kpwork:work_split 'work_split [kpwork]'; do
 		ctl "view root=$root threshold=20%"
-		grep -qE '^# vmlinux\..*;kpwork.run_work;kpwork.work_split$' $K/showtree
-		grep -qE '^ +[0-9]+ 100\.0% +[0-9]+ +[0-9.]+% kpwork.work_split$' $K/showtree
-		[[ $(awk '$2 ~ /%$/ && $1 > 0 { printf "%s ", $5 }' $K/showtree) == *'kpwork.work_split kpwork.split_60 kpwork.split_30 ' ]]
+		grep -qE '^# vmlinux\..*;kpwork.run_work;kpwork.work_split$' "$K"/showtree
+		grep -qE '^ +[0-9]+ 100\.0% +[0-9]+ +[0-9.]+% kpwork.work_split$' "$K"/showtree
+		[[ $(awk '$2 ~ /%$/ && $1 > 0 { printf "%s ", $5 }' "$K"/showtree) == *'kpwork.work_split kpwork.split_60 kpwork.split_30 ' ]]
 	done
 	ctl view root=deep_step
-	[[ $(grep -c '^# vmlinux' $K/showtree) == 1 && $(grep -c '% *kpwork.deep_step$' $K/showtree) == 3 ]]
+	[[ $(grep -c '^# vmlinux' "$K"/showtree) == 1 && $(grep -c '% *kpwork.deep_step$' "$K"/showtree) == 3 ]]
 	ctl view root=nothing_of_the_kind
-	grep -q '^# no stack has that root' $K/showtree
+	grep -q '^# no stack has that root' "$K"/showtree
 }
 
 @test "when memory runs out, flat counts stay exact and a late dominant stack survives" {
@@ -133,5 +133,5 @@ steps() {
 
 @test "many distinct stacks are all kept while the kernel hogs the CPU" {
 	profile 'stacks hz=20000' work paths 500 14
-	holds 'fact[dropped] == 0' "$(grep -c path_end $K/showstacks) > 5000"
+	holds 'fact[dropped] == 0' "$(grep -c path_end "$K"/showstacks) > 5000"
 }

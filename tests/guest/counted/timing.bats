@@ -32,8 +32,8 @@ check_basics() {
 	holds "${weight[kptimed.t_outer]} == ${t[self_ns t_outer]}" \
 		"$(stacks '^bash;t_outer \[kptimed\];t_inner \[kptimed\]$') == ${t[self_ns t_inner]}" \
 		"${t[stack_min t_outer]} > 200 && ${t[stack_min t_inner]} > ${t[stack_max t_outer]} && ${t[stack_max t_inner]} < 3000"
-	grep -qE "^ *[0-9]+ +[0-9.]+% +${t[self_ns t_inner]} +[0-9.]+% +20 +${t[mean_ns t_inner]} +${t[max_ns t_inner]}   kptimed.t_inner$" $K/showtree
-	awk '$1 + 0 && NF == 12 { print $3 }' $K/showtimes | sort -c -nr
+	grep -qE "^ *[0-9]+ +[0-9.]+% +${t[self_ns t_inner]} +[0-9.]+% +20 +${t[mean_ns t_inner]} +${t[max_ns t_inner]}   kptimed.t_inner$" "$K"/showtree
+	awk '$1 + 0 && NF == 12 { print $3 }' "$K"/showtimes | sort -c -nr
 	totals_agree
 }
 
@@ -58,7 +58,7 @@ check_recursion() {
 	load_timed plain
 	time_calls 'functions=t_recurse maxactive=16' timed recurse 0 50
 	holds "${t[calls t_recurse]} + fact[missed] == 50" 'fact[missed] > 0'
-	grep -q "^# ${fact[missed]} were missed" $K/showtimes
+	grep -q "^# ${fact[missed]} were missed" "$K"/showtimes
 }
 
 @test "in a large selection, deep calls are counted or shown as missed" {
@@ -86,7 +86,7 @@ check_recursion() {
 @test "a system call is found by its usual name, and a tail call has no false site" {
 	time_calls 'functions=__x64_sys_sync,__x64_sys_write,ksys_write timeline' eval 'sync; work deep 1 1'
 	holds "${t[calls vmlinux.__do_sys_sync]} == 1"
-	events $K/timeline | awk '$2 == "enter" && $5 == "ksys_write" { seen++; bad += $6 !~ /^(-|.*sys_?(write|call).*)$/ }
+	events "$K"/timeline | awk '$2 == "enter" && $5 == "ksys_write" { seen++; bad += $6 !~ /^(-|.*sys_?(write|call).*)$/ }
 		END { exit !seen || bad }'
 }
 
@@ -103,7 +103,7 @@ check_sleepers() {
 	ctl "start event=calls $1"
 	perl -e 'for (1 .. 300) { next if fork; open my $file, ">", "/proc/kptimed"; syswrite $file, "sleep 3000"; exit }
 		1 while wait > 0' &
-	until grep -q '^# 300 open in kptimed.t_sleep' $K/showtimes; do work sleep 300; done
+	until grep -q '^# 300 open in kptimed.t_sleep' "$K"/showtimes; do work sleep 300; done
 	wait
 	ctl stop
 	read_profile
@@ -111,7 +111,7 @@ check_sleepers() {
 	holds "${t[calls t_sleep]} == 300" 'fact[open] == 0' 'fact[missed] == 0'
 	near "${t[mean_ns t_sleep]}" $((3000000 * US)) 2
 	# Its own 100 us, and its way into the scheduler and out.
-	near $((t[total_ns t_sleep] - t[sleep_ns t_sleep])) $((300 * 115 * US)) 13
+	near $((t['total_ns t_sleep'] - t['sleep_ns t_sleep'])) $((300 * 115 * US)) 13
 }
 
 @test "hundreds of tasks asleep in one function show as open, and then with their sleep" {
@@ -152,7 +152,7 @@ check_allocs() {
 	timed sleep 300 &
 	work sleep 50
 	ctl stop
-	grep -q '^# 1 open in kptimed.t_sleep' $K/showtimes
+	grep -q '^# 1 open in kptimed.t_sleep' "$K"/showtimes
 	ctl continue
 	wait
 	timed empty 0 2
@@ -173,7 +173,7 @@ check_allocs() {
 	read_times
 	holds "${t[calls t_outer]} == 1" "${t[calls t_sleep]} == 1"
 	near "${t[total_ns t_sleep]}" $((300000 * US)) 1
-	near "$(recorded_weight $K/previous)" $((2 * 11201 * US)) 1
+	near "$(recorded_weight "$K"/previous)" $((2 * 11201 * US)) 1
 }
 
 @test "a module that is not loaded yet is timed from its init, and keeps its names" {
@@ -192,7 +192,7 @@ check_allocs() {
 	near "${t['total_ns t_twin#2']}" $((100 * US)) 2
 	time_calls 'functions=kptimed:t_*,!t_twin#2,!*cloned' timed names 0
 	holds 'fact[samples] == 1'
-	grep -q '^# 1 functions cannot be timed safely, among them: t_notrace' $K/showtimes
+	grep -q '^# 1 functions cannot be timed safely, among them: t_notrace' "$K"/showtimes
 }
 
 @test "what cannot be timed is refused by name, and a near miss gets suggestions" {
@@ -216,9 +216,9 @@ check_allocs() {
 	load_timed plain
 	ctl new sampler
 	sampled() {
-		echo start stacks hz=5000 >$K/instances/sampler/ctl
+		echo start stacks hz=5000 >"$K"/instances/sampler/ctl
 		timed basics 0 5
-		grep -E 't_(outer|inner) \[kptimed\] [0-9]+$' $K/instances/sampler/showstacks | sed 's/ [0-9]*$//' | sort
+		grep -E 't_(outer|inner) \[kptimed\] [0-9]+$' "$K"/instances/sampler/showstacks | sed 's/ [0-9]*$//' | sort
 	}
 	without=$(sampled)
 	ctl 'start event=calls functions=kptimed:*,vfs_write'
@@ -242,7 +242,7 @@ check_allocs() {
 	load_timed scopes
 	time_calls '' timed odd_scopes 0
 	holds "${t[calls first]} == 1" "${t[calls second]} == 1" "${t[calls $(printf %063d 0)]} == 1"
-	grep -qF ' kptimed.\x5buser]\x3b\x0a' $K/showtimes
+	grep -qF ' kptimed.\x5buser]\x3b\x0a' "$K"/showtimes
 }
 
 @test "unbalanced scopes are counted, however many" {
@@ -250,7 +250,7 @@ check_allocs() {
 	time_calls '' eval '(timed unbalanced 0 5000); work sleep 20; timed scopes 0 1'
 	holds 'fact[unbalanced] == 4' "${t[calls outer]} == 1" "${t[calls endless]} + fact[missed] == 5000" \
 		"$(stacks '^bash;request') > 0"
-	grep -q '^# 4 scopes were unbalanced' $K/showtimes
+	grep -q '^# 4 scopes were unbalanced' "$K"/showtimes
 }
 
 @test "without its build flag, a module neither needs the profiler nor has scopes" {
@@ -264,7 +264,7 @@ check_allocs() {
 @test "code opens the gate, for all or for itself, of gated profiles only" {
 	load_timed scopes
 	ctl new always
-	echo start >$K/instances/always/ctl
+	echo start >"$K"/instances/always/ctl
 	for caller_only in 0 1; do
 		profile gated eval "(work sleep 250; work deep 100 1) & timed gated 700 $caller_only; wait"
 		near "${weight[kptimed.t_gated]}" 100 1 2
@@ -287,8 +287,8 @@ check_allocs() {
 
 check_timeline() {
 	ctl "start event=calls timeline allocs $1"
-	exec {stream}<$K/timeline
-	run ! cat $K/timeline
+	exec {stream}<"$K"/timeline
+	run ! cat "$K"/timeline
 	cat <&$stream >/tmp/timeline &
 	exec {stream}<&-
 	timed allocate 0 2
@@ -313,13 +313,13 @@ check_timeline() {
 	load_timed functions
 	time_calls 'timeline min=500us' timed basics 0 2
 	holds "${t[calls t_empty]} == 202"
-	[[ $(events $K/timeline | awk '{ printf "%s:%s ", $2, $5 }') == "$(printf 'enter:t_outer enter:t_inner leave:t_inner leave:t_outer %.0s' 1 2)" ]]
+	[[ $(events "$K"/timeline | awk '{ printf "%s:%s ", $2, $5 }') == "$(printf 'enter:t_outer enter:t_inner leave:t_inner leave:t_outer %.0s' 1 2)" ]]
 }
 
 @test "a slow reader loses events, which are counted and marked where they were" {
 	load_timed functions
 	ctl start event=calls timeline memory=512K
-	exec {stream}<$K/timeline
+	exec {stream}<"$K"/timeline
 	timed empty 0 10000
 	dd bs=64k count=4 status=none <&$stream >/tmp/timeline
 	timed basics 0 1
@@ -335,10 +335,10 @@ check_timeline() {
 
 @test "deleting an instance ends the reader of its timeline" {
 	ctl new watched
-	echo start event=calls timeline >$K/instances/watched/ctl
-	cat $K/instances/watched/timeline >/dev/null 2>&1 &
+	echo start event=calls timeline >"$K"/instances/watched/ctl
+	cat "$K"/instances/watched/timeline >/dev/null 2>&1 &
 	work sleep 100
 	ctl delete watched
 	wait $! || true
-	run ! cat $K/timeline
+	run ! cat "$K"/timeline
 }

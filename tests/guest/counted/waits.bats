@@ -24,7 +24,7 @@ setup_file() {
 	near "${weight[kpwork.sleep_70]}" $((700 * MS)) 1
 	near "$(stacks '^bash;\[interruptible\];.*work_sleep \[kpwork\];sleep_30 \[kpwork\]$')" $((300 * MS)) 1
 	near "$(stacks '^bash;\[uninterruptible\];.*;sleep_70 \[kpwork\]$')" $((700 * MS)) 1
-	grep -q "^# weight is ns of offcpu, ${fact[weight]} in all" $K/showprocs
+	grep -q "^# weight is ns of offcpu, ${fact[weight]} in all" "$K"/showprocs
 	totals_agree
 	row sleep_70
 	[[ $count_of == 1 && $max_of == "$weight_of" && $waker_of == '[interrupt]' ]]
@@ -61,7 +61,7 @@ setup_file() {
 	ctl stop
 	work wake 0
 	wait
-	row work_await $K/previous
+	row work_await "$K"/previous
 	near "$weight_of" $((1000 * MS)) 2
 	read_profile
 	near "${weight[kpwork.work_await]}" "${fact[elapsed_ns]}" 1
@@ -110,7 +110,7 @@ setup_file() {
 
 @test "for tasks that share a CPU, running and runnable time add up to the time that passed" {
 	ctl 'new running; start event=runq comm=workload'
-	echo start comm=workload hz=10000 >$K/instances/running/ctl
+	echo start comm=workload hz=10000 >"$K"/instances/running/ctl
 	workload user 30 >/tmp/one &
 	workload user 30 >/tmp/other
 	wait
@@ -136,7 +136,7 @@ setup_file() {
 
 @test "irqoff reads sections of 100 us that fill half the CPU as half, and none as none" {
 	profile 'event=irqoff hz=4000' work irqoff 1000 100
-	share $((weight[kpwork.with_irqs_off] / 250000)) 50 4000
+	share $((weight['kpwork.with_irqs_off'] / 250000)) 50 4000
 	row with_irqs_off
 	near "$max_of" 100000 3
 	profile event=irqoff work irqoff 1000 25000
@@ -158,7 +158,7 @@ setup_file() {
 		"$(stacks work_allocate) == (145 * 1024 + 256) * 1000"
 	row keep_1k
 	holds "$count_of == 1000" "$max_of == 1024"
-	grep -q '^# weight is bytes of alloc' $K/showprocs
+	grep -q '^# weight is bytes of alloc' "$K"/showprocs
 	totals_agree
 }
 
@@ -167,8 +167,8 @@ setup_file() {
 	holds "${weight[kpwork.borrow_128k]} == 40000 * 128 << 10"
 	total=$((40000 * (17 * 1024 + 256) >> 16))
 	near $(($(rows 'keep_|borrow_256') >> 16)) $total 1
-	near $((weight[kpwork.keep_1k] >> 16)) 625 0 110
-	near $((weight[kpwork.borrow_256] >> 16)) 156 0 56
+	near $((weight['kpwork.keep_1k'] >> 16)) 625 0 110
+	near $((weight['kpwork.borrow_256'] >> 16)) 156 0 56
 	row keep_1k
 	holds "$count_of * 1024 == $weight_of"
 }
@@ -185,7 +185,7 @@ setup_file() {
 	ctl rotate
 	work release 0
 	ctl stop
-	row keep_1k $K/previous
+	row keep_1k "$K"/previous
 	holds "$weight_of == 100 << 10" "$(rows kpwork) == 0"
 	totals_agree
 }

@@ -18,7 +18,7 @@ load ../helpers
 	rmmod kpvisit_{100..399}
 	ctl stop
 	# A stalled host can turn all of one module's samples into [blind].
-	holds "$(grep -cE ' kpvisit_[0-9]+\.a_exit ' $K/showprocs) > 290" "$(rows 'kpvisit.*unknown') == 0"
+	holds "$(grep -cE ' kpvisit_[0-9]+\.a_exit ' "$K"/showprocs) > 290" "$(rows 'kpvisit.*unknown') == 0"
 }
 
 @test "a fork storm loses no stack at the defaults" {

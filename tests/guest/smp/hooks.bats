@@ -14,8 +14,8 @@ load ../helpers
 @test "a task that migrates has exact counts, and no wait longer than the run" {
 	load_timed functions
 	ctl 'new blocked; new runnable'
-	echo start event=offcpu comm=mover >$K/instances/blocked/ctl
-	echo start event=runq comm=mover >$K/instances/runnable/ctl
+	echo start event=offcpu comm=mover >"$K"/instances/blocked/ctl
+	echo start event=runq comm=mover >"$K"/instances/runnable/ctl
 	ctl start event=calls
 	(
 		printf mover >/proc/$BASHPID/comm
@@ -51,7 +51,7 @@ load ../helpers
 		ctl "new p$i"
 		echo "start event=${events[i]}" >"$K/instances/p$i/ctl"
 	done
-	cat $K/instances/p8/timeline >/dev/null &
+	cat "$K"/instances/p8/timeline >/dev/null &
 	reader=$!
 	in_background eval 'timed scopes 0 1; timed interrupted 0; timed exits 0 3; work contend 3 0; come_and_go'
 	# shellcheck disable=SC2016

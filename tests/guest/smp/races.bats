@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2016
 # Several CPUs, on the real clock. The host may stall them, so totals are checked, not shares.
 
 load ../helpers
@@ -54,7 +54,7 @@ all_samples() {
 
 @test "a profile starts, is read and stops while another CPU is stuck in the kernel" {
 	on_cpu 2 hog 6000 &
-	until grep -q . <<<"$(ctl start cpus=2 && sleep 0.2 && grep split_60 $K/showprocs)"; do
+	until grep -q . <<<"$(ctl start cpus=2 && sleep 0.2 && grep split_60 "$K"/showprocs)"; do
 		kill -0 $!
 	done
 	ctl stop
@@ -66,7 +66,7 @@ all_samples() {
 	for options in '' stacks; do
 		ctl "start hz=5000 $options"
 		for _ in {1..10}; do
-			awk 'NR == 1 { left = $1 - $3 } rows { left -= $1 } !NF { rows = 1 } END { exit left != 0 }' $K/showprocs
+			awk 'NR == 1 { left = $1 - $3 } rows { left -= $1 } !NF { rows = 1 } END { exit left != 0 }' "$K"/showprocs
 		done
 	done
 	finish_background
@@ -80,10 +80,10 @@ all_samples() {
 		workload faults "$1" >/dev/null &
 		for ((rotations = 0; rotations < $2; rotations++)); do
 			ctl rotate
-			total=$((total + $(recorded_weight $K/previous)))
+			total=$((total + $(recorded_weight "$K"/previous)))
 		done
 		wait
-		total=$((total + $(recorded_weight $K/snapshot)))
+		total=$((total + $(recorded_weight "$K"/snapshot)))
 	}
 	count_faults 1 0
 	count_faults 1 0
@@ -94,11 +94,11 @@ all_samples() {
 
 @test "previous is absent until a rotation, and goes with the counts" {
 	ctl start
-	run ! cat $K/previous
+	run ! cat "$K"/previous
 	ctl rotate
-	cmp $K/previous $K/previous
+	cmp "$K"/previous "$K"/previous
 	ctl reset
-	run ! cat $K/previous
+	run ! cat "$K"/previous
 	refused rotate 'No data' 'use start'
 }
 
@@ -113,9 +113,9 @@ all_samples() {
 	in_background come_and_go
 	for _ in 1 2 3; do
 		ctl 'start stacks hz=5000; new ticks; new faults'
-		echo start event=tick >$K/instances/ticks/ctl
-		echo "start event=page-faults pid=$$ duration=300ms" >$K/instances/faults/ctl
-		exec {report}<$K/showprocs {control}>$K/ctl
+		echo start event=tick >"$K"/instances/ticks/ctl
+		echo "start event=page-faults pid=$$ duration=300ms" >"$K"/instances/faults/ctl
+		exec {report}<"$K"/showprocs {control}>"$K"/ctl
 		echo new mine owned >&$control
 		sleep 0.2
 		rmmod kprofiler

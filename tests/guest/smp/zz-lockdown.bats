@@ -14,14 +14,14 @@ load ../helpers
 		totals_agree
 	done
 	ctl 'rotate; new other; delete other'
-	cat $K/previous >/dev/null
+	cat "$K"/previous >/dev/null
 }
 
 @test "confidentiality lockdown refuses a start, and the reports of an earlier one" {
 	ctl start
 	echo confidentiality >/sys/kernel/security/lockdown
 	refused start 'not permitted' lockdown
-	run ! cat $K/showprocs
+	run ! cat "$K"/showprocs
 	ctl stop
 	refused continue 'not permitted' lockdown
 	ctl reset
