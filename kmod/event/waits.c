@@ -55,7 +55,7 @@ struct kprof_wait *kprof_wait_open(struct kprof_session *session, unsigned long 
 		kprof_count(session, KPROF_STAT_MISSED);
 		return NULL;
 	}
-	bit_spin_lock(0, &wait->lock);
+	kprof_wait_seize(wait);
 	if (unlikely(!kprof_capture(session, origin, &wait->capture))) {
 		kprof_wait_discard(session, wait);
 		return NULL;

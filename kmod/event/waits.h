@@ -9,9 +9,6 @@
 #ifndef KPROF_EVENT_WAITS_H
 #define KPROF_EVENT_WAITS_H
 
-#include <linux/spinlock.h>
-#include <linux/bit_spinlock.h>
-
 #include "capture.h"
 #include "store/live.h"
 #include "tracepoint.h"
@@ -55,15 +52,23 @@ static __always_inline struct kprof_wait *kprof_wait_find(struct kprof_session *
 	return kprof_live_find(&((struct kprof_waits *)session->source_state)->table, key);
 }
 
+/* No spinlock, whose contention would come back to event=lock. */
+static inline void kprof_wait_seize(struct kprof_wait *wait)
+{
+	lockdep_assert_irqs_disabled();
+	while (unlikely(test_and_set_bit_lock(0, &wait->lock)))
+		cpu_relax();
+}
+
 static inline void kprof_wait_unlock(struct kprof_wait *wait)
 {
-	__bit_spin_unlock(0, &wait->lock);
+	__clear_bit_unlock(0, &wait->lock);
 }
 
 /* Fails if the wait has gone since it was found. Closing or discarding it unlocks it. */
 static inline bool kprof_wait_lock(struct kprof_wait *wait, unsigned long key)
 {
-	bit_spin_lock(0, &wait->lock);
+	kprof_wait_seize(wait);
 	if (likely(wait->task && READ_ONCE(wait->key) == key))
 		return true;
 	kprof_wait_unlock(wait);

@@ -2,26 +2,17 @@
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
+#include <linux/vmalloc.h>
 
 #include "arena.h"
 
 #define SHARED_BLOCK_SIZE (SZ_32K - sizeof(struct kprof_arena_block))
+#define GFP_REPORT (GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 struct kprof_arena_block {
 	struct kprof_arena_block *next;
 	u64 data[];
 };
-
-/* In pieces, so as not to hold the CPU. */
-static void clear(void *memory, size_t size)
-{
-	size_t done;
-
-	for (done = 0; done < size; done += SZ_32K) {
-		memset(memory + done, 0, min_t(size_t, size - done, SZ_32K));
-		cond_resched();
-	}
-}
 
 static void *add_block(struct kprof_arena *arena, size_t size)
 {
@@ -31,15 +22,15 @@ static void *add_block(struct kprof_arena *arena, size_t size)
 		arena->error = -EINTR;
 		return NULL;
 	}
-	block = kvmalloc(size_add(sizeof(*block), size),
-			 GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+	/* kvmalloc() would take a large block in one piece, and hold the CPU while it is cleared. */
+	size = size_add(sizeof(*block), size);
+	block = size > SZ_32K ? __vmalloc(size, GFP_REPORT) : kvmalloc(size, GFP_REPORT);
 	if (!block) {
 		arena->error = -ENOMEM;
 		return NULL;
 	}
 	block->next = arena->blocks;
 	arena->blocks = block;
-	clear(block->data, size);
 	return block->data;
 }
 

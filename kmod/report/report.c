@@ -66,7 +66,7 @@ static int build(struct kprof_report *report, struct kprof_profile *profile)
 struct kprof_report *kprof_report_new(const struct kprof_report_type *type,
 				      const struct kprof_view *view)
 {
-	struct kprof_report *report = kvzalloc(sizeof(*report), GFP_KERNEL_ACCOUNT);
+	struct kprof_report *report = kvzalloc(sizeof(*report), GFP_KERNEL);
 
 	if (!report)
 		return ERR_PTR(-ENOMEM);

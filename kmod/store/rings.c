@@ -27,10 +27,9 @@ int kprof_rings_init(struct kprof_rings *rings, size_t most_bytes)
 	for_each_possible_cpu(cpu) {
 		struct kprof_ring *ring = per_cpu_ptr(rings->cpu, cpu);
 
-		ring->bits = bits_for(most_bytes);
 		ring->cpu = cpu;
-		ring->mask = BIT(ring->bits) - 1;
-		ring->records = kvzalloc_node(sizeof(*ring->records) << ring->bits, GFP_KERNEL,
+		ring->mask = BIT(bits_for(most_bytes)) - 1;
+		ring->records = kvzalloc_node(sizeof(*ring->records) * (ring->mask + 1), GFP_KERNEL,
 					      cpu_to_node(cpu));
 		if (!ring->records)
 			return -ENOMEM;
@@ -54,7 +53,7 @@ bool kprof_ring_read(struct kprof_ring *ring, struct kprof_ring_record *record)
 	struct kprof_ring_record *next = ring->records + (ring->tail & ring->mask);
 
 	/* Pairs with kprof_ring_commit(). */
-	if (smp_load_acquire(&next->lap) != (u8)((ring->tail >> ring->bits) + 1))
+	if (smp_load_acquire(&next->lap) != kprof_ring_lap(ring, ring->tail))
 		return false;
 	*record = *next;
 	/* Pairs with kprof_ring_reserve(). */
@@ -75,7 +74,7 @@ bool kprof_ring_mark_loss(struct kprof_ring *ring, u64 ticks)
 		.value = local_xchg(&ring->lost, 0),
 		.cpu = ring->cpu,
 		.what = KPROF_EVENT_LOST,
-		.lap = lap - 1,
+		.lap = !lap,
 	};
 	kprof_ring_commit(record, lap);
 	return true;

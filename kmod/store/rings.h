@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The timeline's events, in a ring for each CPU. Writers in nested contexts reserve a record with
- * a local cmpxchg and mark it whole with the number of their lap. There is one reader, and it is
+ * a local cmpxchg and mark it whole with the parity of their lap. There is one reader, and it is
  * never waited for: when a ring is full, events are counted and a record of the loss follows.
  */
 #ifndef KPROF_STORE_RINGS_H
@@ -17,14 +17,14 @@ struct kprof_ring_record {
 	u32 loc, site, task;
 	u16 cpu;
 	u8 what; /* kind and context, as in the recording */
-	u8 lap; /* from 1, as a new ring is all 0 */
+	u8 lap;
 };
 
 struct kprof_ring {
 	local_t head, lost;
 	unsigned long tail;
 	unsigned long mask;
-	unsigned int bits, cpu;
+	unsigned int cpu;
 	struct kprof_ring_record *records;
 };
 
@@ -40,6 +40,12 @@ void kprof_rings_destroy(struct kprof_rings *rings);
 bool kprof_ring_read(struct kprof_ring *ring, struct kprof_ring_record *record);
 bool kprof_ring_mark_loss(struct kprof_ring *ring, u64 ticks);
 
+/* The first lap is 1, as a new ring is all 0. */
+static __always_inline u8 kprof_ring_lap(const struct kprof_ring *ring, unsigned long position)
+{
+	return !(position & (ring->mask + 1));
+}
+
 /* Fill in all but the lap, and then commit. Returns NULL if the ring is full. */
 static __always_inline struct kprof_ring_record *kprof_ring_reserve(struct kprof_ring *ring,
 								    u8 *lap)
@@ -52,7 +58,7 @@ static __always_inline struct kprof_ring_record *kprof_ring_reserve(struct kprof
 		if (unlikely(head - smp_load_acquire(&ring->tail) > ring->mask))
 			return NULL;
 	} while (unlikely(local_cmpxchg(&ring->head, head, head + 1) != head));
-	*lap = (head >> ring->bits) + 1;
+	*lap = kprof_ring_lap(ring, head);
 	return ring->records + (head & ring->mask);
 }
 

@@ -1,14 +1,13 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154,SC2031
+# shellcheck disable=SC2154,SC2016
 
 # DKMS runs in a throwaway copy of a guest's tree, which is then booted.
 setup() {
 	cd "$BATS_TEST_DIRNAME/../.." || return
 	PATH=$PATH:/usr/sbin
-	# shellcheck source=scripts/lib.sh
-	eval "$(. scripts/lib.sh && select_kernel "${KERNEL:-6.12}" && declare -p top root release kernel &&
-		declare -f in_tree)"
+	eval "$(bash -c '. scripts/lib.sh && select_kernel "$0" && declare -p top root release kernel &&
+		declare -f in_tree' "${KERNEL:-6.12}" | sed 's/^declare --/declare -g/')"
 	copy=$(mktemp -d "$root.XXXXXX")
 	cp -al "$root/." "$copy"
 }

@@ -43,14 +43,36 @@ static void emit(struct kprof_timing *timing, const struct kprof_shadow *shadow,
 	kprof_count(timing->session, KPROF_STAT_TIMELINE_LOST);
 }
 
+/* Call sites come and go, but mostly within one module. */
+static __always_inline bool locate_site_quickly(struct kprof_call *call, unsigned long site)
+{
+	unsigned long offset = site - 1 - call->text_start;
+
+	call->site_loc = call->text_loc + offset;
+	return offset < call->text_size;
+}
+
 /* After a tail call from a probed function, the return address is the probe's. */
 static void locate_site(struct kprof_timing *timing, struct kprof_call *call, unsigned long site)
 {
-	if (!site || kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, site))
+	const struct kprof_mapping *mapping = kprof_map_search(site - 1);
+
+	call->text_size = 0;
+	if (!site || kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, site)) {
 		call->site_loc = KPROF_LOC_NONE;
-	else
-		call->site_loc = kprof_locate(&timing->profile->generated, site - 1);
-	call->site = call->site_loc < KPROF_LOC_GENERATED ? site : 0;
+		return;
+	}
+	call->site_loc = kprof_locate(&timing->profile->generated, site - 1);
+	if (mapping) {
+		call->text_start = mapping->start;
+		call->text_loc = mapping->loc;
+		call->text_size = READ_ONCE(mapping->size);
+	} else if (call->site_loc >= KPROF_LOC_CORE && call->site_loc < KPROF_LOC_GENERATED) {
+		/* The hooks are in the core kernel, so there only this one site is remembered. */
+		call->text_start = site - 1;
+		call->text_loc = call->site_loc;
+		call->text_size = 1;
+	}
 }
 
 static noinline void began_slowly(struct kprof_timing *timing, struct kprof_shadow *shadow,
@@ -60,7 +82,7 @@ static noinline void began_slowly(struct kprof_timing *timing, struct kprof_shad
 	call->freed_before = shadow->freed;
 	if (!timing->timeline)
 		return;
-	if (call->site != site)
+	if (!locate_site_quickly(call, site))
 		locate_site(timing, call, site);
 	call->cpu = smp_processor_id();
 	call->began_ticks = now;
@@ -71,7 +93,7 @@ static noinline void began_slowly(struct kprof_timing *timing, struct kprof_shad
 void kprof_timing_began_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
 			       struct kprof_call *call, unsigned long site, u64 now)
 {
-	if (unlikely(!timing->plain_timeline || call->site != site ||
+	if (unlikely(!timing->plain_timeline || !locate_site_quickly(call, site) ||
 		     !try_emit(ring_here(timing), shadow, call, KPROF_EVENT_ENTER, now,
 			       smp_processor_id(), 0)))
 		began_slowly(timing, shadow, call, site, now);

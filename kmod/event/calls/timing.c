@@ -167,7 +167,7 @@ void kprof_timing_forget_code(struct kprof_timing *timing)
 		for (call = READ_ONCE(shadow->base.deeper); call != &no_call;
 		     call = READ_ONCE(call->deeper)) {
 			WRITE_ONCE(call->under, NULL);
-			WRITE_ONCE(call->site, 0);
+			WRITE_ONCE(call->text_size, 0);
 		}
 		cond_resched();
 	}

@@ -39,7 +39,8 @@ struct kprof_call {
 
 	/* For allocs and the timeline. */
 	u32 loc, site_loc;
-	unsigned long site;
+	unsigned long text_start; /* of the text around the last call site, which is at text_loc */
+	u32 text_size, text_loc;
 	u64 allocated_before, freed_before, began_ticks;
 	unsigned int cpu;
 };

@@ -35,7 +35,8 @@ compare() {
 exec {idle}> >(read -r _)
 bystander=$!
 
-job switches "workload switches $COUNT >$scratch/took"
+# At one real-time priority, each switch is a sleep, whatever the hooks cost.
+job switches "chrt -f 1 workload switches $COUNT >$scratch/took"
 took switches >/dev/null
 alone=$(took switches)
 # shellcheck disable=SC2016
