@@ -33,7 +33,8 @@ static bool push_link_register(struct kprof_walk *walk, struct pt_regs *regs, un
 
 #if defined(CONFIG_KRETPROBES) && !defined(CONFIG_KRETPROBE_ON_RETHOOK)
 	/* A kretprobe has taken it over, and that is the task's innermost one. */
-	if (is_kretprobe_trampoline(link) && current->kretprobe_instances.first)
+	if (kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, link) &&
+	    !kprof_is_landmark(KPROF_LANDMARK_DEAD_END, link) && current->kretprobe_instances.first)
 		link = ptrauth_strip_kernel_insn_pac(
 			(unsigned long)llist_entry(current->kretprobe_instances.first,
 						   struct kretprobe_instance, llist)
