@@ -122,8 +122,11 @@ static noinline void fire_by_clock(struct sampler *sampler)
 	if (sampler->throttle.until_look <= 0)
 		kprof_throttle_look(&sampler->throttle, lateness, ktime_get() - now);
 	due = next_due(sampler);
-	if (due <= now)
+	if (due <= now) {
 		due = catch_up(sampler, due, now, cycles);
+		/* If sampling itself is the cause, that must not go on until the next look. */
+		sampler->throttle.until_look = 0;
+	}
 	set_due(sampler, due, now, cycles);
 }
 

@@ -72,8 +72,12 @@ setup_file() {
 	profile '' visit a core_ms=50
 	ctl continue
 	visit a core_ms=50
+	ctl stop
+	# A report fetches the names of the other modules that were hit.
+	cat "$K"/showprocs >/dev/null
 	read_profile
 	shared=${fact[shared_bytes]}
+	ctl continue
 	for _ in {1..4}; do visit a core_ms=50; done
 	ctl stop
 	read_profile

@@ -194,7 +194,7 @@ split_is_right() {
 	done
 	K=$K/instances/p8
 	read_profile
-	holds 'fact[throttled] > 20000' 'fact[achieved_hz] < 50000'
+	holds 'fact[throttled] > 20000' 'fact[achieved_hz] < 50000' 'fact[blind] < 5000'
 	near $((fact[samples] + fact[idle_hidden])) $((fact[elapsed_ns] / 20000)) 2
 	grep -q '^# throttled' "$K/showprocs"
 }
