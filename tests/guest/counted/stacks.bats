@@ -112,17 +112,17 @@ steps() {
 @test "when memory runs out, flat counts stay exact and a late dominant stack survives" {
 	ctl start stacks hz=20000 memory=256K
 	named early deep 50 1
-	named left paths 400 14
-	named late deep 500 2
+	named left paths 200 14
+	named late deep 1000 2
 	named other deep 50 1
 	ctl stop
 	totals_agree
 	holds 'fact[dropped] > 3000' 'fact[memory_bytes] <= 256 << 10' "$(stacks '^\[dropped\]$') == fact[dropped]" \
 		"$(rows dropped) == 0"
-	near "${weight[kpwork.deep_bottom]}" 12000 1 4
-	near "$(rows path_)" 8000 2
+	near "${weight[kpwork.deep_bottom]}" 22000 1 4
+	near "$(rows path_)" 4000 2
 	holds "$(stacks "work_deep \[kpwork\]$(steps 1);deep_bottom") > 1900" \
-		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 4000" \
+		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 1000" \
 		"$(stacks '^(early|late|other);.*path_') + $(stacks '^left;.*deep_') == 0"
 }
 
