@@ -142,8 +142,11 @@ static untimed void run_interrupted(ktime_t end, unsigned int unused)
 	static DEFINE_TIMER(timer, in_timer);
 
 	mod_timer(&timer, jiffies + 1);
-	while (timer_pending(&timer))
+	while (timer_pending(&timer)) {
 		t_outer();
+		/* Some kernels may have left the timer to ksoftirqd. */
+		cond_resched();
+	}
 	timer_delete_sync(&timer);
 }
 
