@@ -6,12 +6,15 @@ objects-y += $(addprefix code/, build_id.o kallsyms.o kernel.o landmarks.o map.o
 	pattern.o symtab.o)
 objects-y += $(addprefix store/, calls.o generated.o live.o pool.o profile.o ranges.o rings.o \
 	stacks.o table.o tasks.o)
+objects-$(CONFIG_CGROUPS) += store/cgroups.o
 objects-y += unwind/walk.o
 objects-$(CONFIG_UNWINDER_ORC) += unwind/cached.o unwind/rules.o
-objects-y += $(addprefix event/, alloc.o capture.o event.o filter.o gate.o irq_log.o irqoff.o \
-	lock.o perf.o sample.o sched.o scratch.o session.o throttle.o tick.o timer.o tracepoint.o \
-	waits.o)
-objects-y += $(addprefix event/calls/, calibrate.o extras.o scope.o source.o target.o timing.o)
+objects-y += $(addprefix event/, capture.o event.o filter.o gate.o irq_log.o irqoff.o sample.o \
+	scratch.o session.o throttle.o timer.o)
+objects-y += $(addprefix event/calls/, extras.o scope.o timing.o)
+objects-$(CONFIG_PERF_EVENTS) += event/perf.o
+objects-$(CONFIG_TRACEPOINTS) += $(addprefix event/, alloc.o lock.o sched.o tick.o tracepoint.o \
+	waits.o calls/calibrate.o calls/source.o calls/target.o)
 ifeq ($(CONFIG_KRETPROBES)$(CONFIG_DYNAMIC_FTRACE),yy)
 objects-y += $(addprefix event/calls/, probes.o selection.o suggest.o)
 endif

@@ -5,6 +5,10 @@
 #include "control/registry.h"
 #include "event/session.h"
 
+#if !defined(CONFIG_KALLSYMS) || !IS_ENABLED(CONFIG_CRC32)
+#error "kprofiler needs a kernel with CONFIG_KALLSYMS and CONFIG_CRC32"
+#endif
+
 static int __init kprof_init(void)
 {
 	int error;

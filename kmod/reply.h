@@ -18,4 +18,10 @@ __printf(2, 3) void kprof_reply_refusal(struct kprof_reply *reply, const char *f
 #define kprof_refuse_memory(reply) \
 	kprof_refuse(reply, -ENOMEM, "out of memory; free some or lower memory=")
 
+#define kprof_refuse_lack(reply, feature, config) \
+	kprof_refuse(reply, -EOPNOTSUPP, "%s needs %s; boot a kernel that has it", feature, config)
+
+/* For tables: the name of a config option if the kernel lacks it, else NULL. */
+#define KPROF_NEEDS(config) (IS_BUILTIN(config) ? NULL : #config)
+
 #endif

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/glob.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
@@ -54,12 +53,12 @@ static bool names_function(const char *glob, const char *function)
 	const char *dot = strchr(function, '.');
 	char source[128];
 
-	if (glob_match(glob, function))
+	if (kprof_glob_match(glob, function))
 		return true;
 	if (!dot || dot - function >= sizeof(source))
 		return false;
 	strscpy(source, function, dot - function + 1);
-	return glob_match(glob, source);
+	return kprof_glob_match(glob, source);
 }
 
 bool kprof_pattern_matches(const struct kprof_pattern *pattern, const char *module,
@@ -68,6 +67,6 @@ bool kprof_pattern_matches(const struct kprof_pattern *pattern, const char *modu
 	if (!strcmp(pattern->whole, function))
 		return true;
 	return (!pattern->number || pattern->number == ordinal + 1) &&
-	       (!pattern->module[0] || glob_match(pattern->module, module)) &&
+	       (!pattern->module[0] || kprof_glob_match(pattern->module, module)) &&
 	       names_function(pattern->function, function);
 }

@@ -3,6 +3,7 @@
 #ifndef KPROF_CODE_PATTERN_H
 #define KPROF_CODE_PATTERN_H
 
+#include <linux/glob.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 
@@ -22,6 +23,13 @@ bool kprof_pattern_matches(const struct kprof_pattern *pattern, const char *modu
 static inline bool kprof_is_glob(const char *text)
 {
 	return strpbrk(text, "*?[");
+}
+
+#define kprof_refuse_glob(reply) kprof_refuse_lack(reply, "a glob", "CONFIG_GLOB")
+
+static inline bool kprof_glob_match(const char *glob, const char *text)
+{
+	return IS_ENABLED(CONFIG_GLOB) ? glob_match(glob, text) : !strcmp(glob, text);
 }
 
 #endif

@@ -173,6 +173,8 @@ static int check_view(struct plan *plan, struct step *step, char *words)
 					    "bad threshold '%.64s'; give a percentage, such as 0.5",
 					    word.value);
 	}
+	if (!IS_ENABLED(CONFIG_GLOB) && strpbrk(step->name, "*?"))
+		return kprof_refuse_glob(plan->reply);
 	if (strlen(step->name) >= KPROF_PATTERN_MAX)
 		return kprof_refuse(plan->reply, -ENAMETOOLONG,
 				    "no function has so long a name; see showprocs for names");

@@ -159,14 +159,21 @@ static const struct file_type file_types[] = {
 	{ "ctl", &ctl_operations, open_ctl },
 };
 
-static bool create_directories(struct kprof_directory *directory, const char *name,
-			       const struct kprof_directory *top)
+static bool create_in_proc(struct kprof_directory *directory, const char *name,
+			   const struct kprof_directory *top)
 {
+	struct file_node *node;
+
 	directory->proc = proc_mkdir(top ? name : "kprof", top ? top->proc_instances : NULL);
-	if (top || !directory->proc)
-		return directory->proc;
-	directory->proc_instances = proc_mkdir_mode("instances", 0500, directory->proc);
-	return directory->proc_instances;
+	if (directory->proc && !top)
+		directory->proc_instances = proc_mkdir_mode("instances", 0500, directory->proc);
+	if (!(top ? directory->proc : directory->proc_instances))
+		return false;
+	for (node = directory->nodes; node < directory->nodes + ARRAY_SIZE(file_types); node++)
+		if (!proc_create_data(node->type->name, node->type->operations->mode,
+				      directory->proc, &node->type->operations->proc, node))
+			return false;
+	return true;
 }
 
 /* Makes the files in /proc. @top is NULL for the top instance itself. */
@@ -179,22 +186,14 @@ int kprof_files_create(struct kprof_instance *instance, struct kprof_instance *t
 	if (!directory)
 		return -ENOMEM;
 	instance->directory = directory;
-	if (!create_directories(directory, instance->name, top ? top->directory : NULL))
-		goto remove;
-	for (i = 0; i < ARRAY_SIZE(file_types); i++) {
-		const struct file_type *type = &file_types[i];
-		const struct operations *operations = type->operations;
-
-		directory->nodes[i] = (struct file_node){ instance, type };
-		if (!proc_create_data(type->name, operations->mode, directory->proc,
-				      &operations->proc, &directory->nodes[i]))
-			goto remove;
+	for (i = 0; i < ARRAY_SIZE(file_types); i++)
+		directory->nodes[i] = (struct file_node){ instance, &file_types[i] };
+	if (IS_ENABLED(CONFIG_PROC_FS) &&
+	    !create_in_proc(directory, instance->name, top ? top->directory : NULL)) {
+		kprof_files_remove(instance);
+		return -ENOMEM;
 	}
 	return 0;
-
-remove:
-	kprof_files_remove(instance);
-	return -ENOMEM;
 }
 
 /* Adds them to debugfs, which may be absent or switched off: its calls pass such errors along. */

@@ -19,6 +19,7 @@ struct option {
 	const struct kprof_unit *units;
 	u64 least, most;
 	enum kprof_takes group; /* 0 if all events take it */
+	const char *lacks; /* a config option */
 };
 
 static int parse_text(const struct option *option, const char *text, void *field)
@@ -139,19 +140,21 @@ static const struct option table[] = {
 	{ "cpus", FIELD(cpus), parse_cpus, NULL, "a list of this machine's CPUs, such as 0-3,8",
 	  "only these CPUs" },
 	{ "pid", FIELD(pids), parse_ids, NULL, LIST_OF_IDS,
-	  "only these processes and their new children" },
+	  "only these processes and their new children", .lacks = KPROF_NEEDS(CONFIG_TRACEPOINTS) },
 	{ "tid", FIELD(tids), parse_ids, NULL, LIST_OF_IDS, "only these threads, besides pid" },
 	{ "comm", FIELD(comm), parse_text, NULL, "a name or glob, in quotes if it has blanks",
 	  "only tasks of this name" },
 	{ "cgroup", FIELD(cgroup), parse_text, NULL, "a cgroup v2 path",
-	  "only this cgroup and its descendants" },
+	  "only this cgroup and its descendants", .lacks = KPROF_NEEDS(CONFIG_CGROUPS) },
 	{ "duration", FIELD(duration), parse_number, NULL, "1ms to 366d, such as 500ms or 10s",
 	  "stop by itself", kprof_times, NSEC_PER_MSEC, 366 * 86400ULL * NSEC_PER_SEC },
 	{ "memory", FIELD(memory), parse_number, NULL, "128K to 2G, such as 64M",
 	  "the most that the profile may take; by default 16M and 256K a CPU", kprof_sizes, SZ_128K,
 	  SZ_2G },
 	{ "functions", FIELD(functions), parse_text, NULL, "globs such as ext4_*,mydrv:*,!*_lock",
-	  "what event=calls times by name", .group = KPROF_TAKES_CALLS },
+	  "what event=calls times by name", .group = KPROF_TAKES_CALLS,
+	  .lacks = IS_ENABLED(CONFIG_KPROBES) ? KPROF_NEEDS(CONFIG_DYNAMIC_FTRACE) :
+						"CONFIG_KPROBES" },
 	{ "maxactive", FIELD(maxactive), parse_number, NULL, "1 to 4096",
 	  "calls of one function that can be open at once; by default as memory allows", .least = 1,
 	  .most = 4096, .group = KPROF_TAKES_CALLS },
@@ -192,6 +195,8 @@ static int note_word(struct given *given, const struct kprof_word *word, struct 
 	if (!option)
 		return kprof_refuse(reply, -EINVAL, "unknown option '%.64s'; see the help file",
 				    word->name);
+	if (option->lacks)
+		return kprof_refuse_lack(reply, option->name, option->lacks);
 	if (value ? word->loose && (find(value) || strchr(value, '=')) :
 		    option->parse != parse_flag)
 		return kprof_refuse(reply, -EINVAL, "option '%s' needs a value; write %s= and %s",
@@ -245,6 +250,8 @@ static int fit_to_event(struct kprof_options *options, const struct given *given
 	if (!is_given(given, "stacks"))
 		options->stacks = is_given(given, "depth") || is_given(given, "unwind");
 	options->stacks |= options->event.source->hooked;
+	if (options->stacks && !IS_ENABLED(CONFIG_STACKTRACE) && !IS_ENABLED(CONFIG_X86))
+		return kprof_refuse_lack(reply, "a call stack", "CONFIG_STACKTRACE");
 	return 0;
 }
 

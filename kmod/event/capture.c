@@ -21,7 +21,7 @@ static __always_inline bool is_mechanism(enum kprof_trim trim, u32 loc)
 		return kprof_is_landmark(KPROF_LANDMARK_PAGE_ALLOCATOR, address);
 	if (trim == KPROF_TRIM_WAITING && kprof_is_landmark(KPROF_LANDMARK_SCHEDULER, address))
 		return true;
-	return in_lock_functions(address);
+	return IS_ENABLED(CONFIG_SMP) && in_lock_functions(address);
 }
 
 /* Returns how many frames to leave out. If the mechanism is not found, that is none. */

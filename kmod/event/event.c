@@ -4,25 +4,31 @@
 
 #include "event.h"
 
-#define HARDWARE(name, id)                                                       \
-	{                                                                        \
-		name, &kprof_perf_source, PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id \
+#define HOOKED(name, source)                                             \
+	{                                                                \
+		name, PTR_IF(IS_ENABLED(CONFIG_TRACEPOINTS), &(source)), \
+			KPROF_NEEDS(CONFIG_TRACEPOINTS)                  \
 	}
-#define SOFTWARE(name, id)                                                       \
-	{                                                                        \
-		name, &kprof_perf_source, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id \
+#define PERF(name, type, config)                                                  \
+	{                                                                         \
+		name, PTR_IF(IS_ENABLED(CONFIG_PERF_EVENTS), &kprof_perf_source), \
+			KPROF_NEEDS(CONFIG_PERF_EVENTS), type, config             \
 	}
+#define HARDWARE(name, id) PERF(name, PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id)
+#define SOFTWARE(name, id) PERF(name, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id)
+
+static const struct kprof_event raw_event = PERF("", PERF_TYPE_RAW, 0);
 
 static const struct kprof_event events[] = {
 	{ "cpu", &kprof_timer_source },
-	{ "tick", &kprof_tick_source },
-	{ "offcpu", &kprof_offcpu_source },
-	{ "runq", &kprof_runq_source },
-	{ "lock", &kprof_lock_source },
+	HOOKED("tick", kprof_tick_source),
+	HOOKED("offcpu", kprof_offcpu_source),
+	HOOKED("runq", kprof_runq_source),
+	HOOKED("lock", kprof_lock_source),
 	{ "irqoff", &kprof_irqoff_source },
-	{ "alloc", &kprof_alloc_source },
-	{ "inuse", &kprof_inuse_source },
-	{ "calls", &kprof_calls_source },
+	HOOKED("alloc", kprof_alloc_source),
+	HOOKED("inuse", kprof_inuse_source),
+	HOOKED("calls", kprof_calls_source),
 	HARDWARE("cycles", CPU_CYCLES),
 	HARDWARE("instructions", INSTRUCTIONS),
 	HARDWARE("cache-references", CACHE_REFERENCES),
@@ -50,7 +56,7 @@ static const char *const aliases[][2] = {
 	{ "migrations", "cpu-migrations" },
 };
 
-int kprof_event_find(struct kprof_event *event, const char *name, struct kprof_reply *reply)
+static int look_up(struct kprof_event *event, const char *name, struct kprof_reply *reply)
 {
 	unsigned int i;
 
@@ -63,13 +69,20 @@ int kprof_event_find(struct kprof_event *event, const char *name, struct kprof_r
 			return 0;
 		}
 	}
-	*event = (struct kprof_event){ .source = &kprof_perf_source, .type = PERF_TYPE_RAW };
+	*event = raw_event;
 	if (tolower(name[0]) != 'r' || !strpbrk(name, "0123456789") ||
 	    kstrtou64(name + 1, 16, &event->config))
 		return kprof_refuse(reply, -EINVAL, "unknown event '%.64s'; see the help file",
 				    name);
 	snprintf(event->name, sizeof(event->name), "r%llx", event->config);
 	return 0;
+}
+
+int kprof_event_find(struct kprof_event *event, const char *name, struct kprof_reply *reply)
+{
+	int error = look_up(event, name, reply);
+
+	return !error && event->lacks ? kprof_refuse_lack(reply, event->name, event->lacks) : error;
 }
 
 void kprof_events_list(struct seq_file *seq)

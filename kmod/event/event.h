@@ -59,6 +59,7 @@ struct kprof_source {
 struct kprof_event {
 	char name[24];
 	const struct kprof_source *source;
+	const char *lacks; /* a config option, without which there is no source */
 	u32 type; /* of a perf event */
 	u64 config;
 };

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Targets are resolved in the writer's namespaces, while its write is being checked. */
-#include <linux/glob.h>
-#include <linux/magic.h>
-#include <linux/namei.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <trace/events/sched.h>
 
+#include "code/pattern.h"
 #include "filter.h"
 #include "session.h"
 #include "tracepoint.h"
@@ -63,6 +61,8 @@ static int copy_comm(struct kprof_filter *filter, const char *comm, struct kprof
 {
 	size_t plain = strcspn(comm, "*?[\\");
 
+	if (!IS_ENABLED(CONFIG_GLOB) && comm[plain])
+		return kprof_refuse_glob(reply);
 	/* The kernel cuts names short, so a longer one could never match. */
 	filter->comm = plain >= TASK_COMM_LEN ? kstrndup(comm, TASK_COMM_LEN - 1, GFP_KERNEL) :
 						kstrdup(comm, GFP_KERNEL);
@@ -71,17 +71,8 @@ static int copy_comm(struct kprof_filter *filter, const char *comm, struct kprof
 
 static int find_cgroup(struct kprof_filter *filter, const char *name, struct kprof_reply *reply)
 {
-	struct cgroup *cgroup = ERR_PTR(-ENOENT);
-	struct path path;
+	struct cgroup *cgroup = kprof_cgroup_get_by_path(name);
 
-	if (name[0] == '/' && !kern_path(name, LOOKUP_FOLLOW | LOOKUP_DIRECTORY, &path)) {
-		if (path.dentry->d_sb->s_magic == CGROUP2_SUPER_MAGIC)
-			cgroup = cgroup_get_from_id(
-				((struct kernfs_node *)d_inode(path.dentry)->i_private)->id);
-		path_put(&path);
-	}
-	if (IS_ERR(cgroup))
-		cgroup = cgroup_get_from_path(name);
 	if (IS_ERR(cgroup))
 		return kprof_refuse(reply, -ENOENT,
 				    "no cgroup '%.256s'; give a v2 path, as in /proc/PID/cgroup",
@@ -133,8 +124,7 @@ void kprof_filter_destroy(struct kprof_filter *filter)
 	kfree(filter->threads);
 	free_processes(filter->processes);
 	kfree(filter->comm);
-	if (filter->cgroup)
-		cgroup_put(filter->cgroup);
+	kprof_cgroup_put(filter->cgroup);
 }
 
 size_t kprof_filter_bytes(const struct kprof_filter *filter)
@@ -207,5 +197,5 @@ bool kprof_filter_passes(const struct kprof_filter *filter, struct task_struct *
 	return is_named(filter, task) &&
 	       (!filter->cpus || cpumask_test_cpu(task_cpu(task), filter->cpus)) &&
 	       (!filter->cgroup || task_under_cgroup_hierarchy(task, filter->cgroup)) &&
-	       (!filter->comm || glob_match(filter->comm, task->comm));
+	       (!filter->comm || kprof_glob_match(filter->comm, task->comm));
 }

@@ -3,11 +3,11 @@
 #ifndef KPROF_EVENT_FILTER_H
 #define KPROF_EVENT_FILTER_H
 
-#include <linux/cgroup.h>
 #include <linux/sched.h>
 
 #include "options.h"
 #include "reply.h"
+#include "store/cgroups.h"
 
 struct kprof_processes {
 	struct work_struct freeing;

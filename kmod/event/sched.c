@@ -49,6 +49,8 @@ static noinline void task_left(struct kprof_session *session, struct task_struct
 
 	if (state & TASK_DEAD || is_idle_task(task))
 		return;
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) && state & TASK_RTLOCK_WAIT)
+		state = TASK_UNINTERRUPTIBLE;
 	if (is_runq(session)) {
 		origin.kind = state || leaf ? KPROF_LOC_WOKEN : KPROF_LOC_PREEMPTED;
 		kprof_wait_open(session, (unsigned long)task, &origin, !state);

@@ -148,8 +148,7 @@ struct kprof_session *kprof_session_new(const struct kprof_options *options,
 	hrtimer_setup(&session->expiry, expire, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_HARD);
 	INIT_WORK(&session->settle_work, settle_after_hotplug);
 	session->viewpoint.pid_ns = get_pid_ns(task_active_pid_ns(current));
-	session->viewpoint.cgroup_root = current->nsproxy->cgroup_ns->root_cset->dfl_cgrp;
-	cgroup_get(session->viewpoint.cgroup_root);
+	session->viewpoint.cgroup_root = kprof_cgroup_get_root();
 	error = set_up(session, options, reply);
 	if (error) {
 		kprof_session_free(session);
@@ -170,7 +169,7 @@ void kprof_session_free(struct kprof_session *session)
 	kfree(session->source_state);
 	free_percpu(session->source_cpu);
 	kprof_filter_destroy(&session->filter);
-	cgroup_put(session->viewpoint.cgroup_root);
+	kprof_cgroup_put(session->viewpoint.cgroup_root);
 	put_pid_ns(session->viewpoint.pid_ns);
 	kfree(session);
 }

@@ -15,7 +15,7 @@ struct kprof_entry {
 	struct kprof_entry *next;
 	u32 id; /* from 1, nearly dense */
 	u32 words;
-	u64 key[];
+	u64 key[] __aligned(8);
 };
 
 struct kprof_table {

@@ -5,35 +5,6 @@
 
 #define PATH_SIZE (KPROF_POOL_OBJECT_MAX - 64)
 
-/*
- * cgroup_path() takes a lock. This needs none: a v2 cgroup cannot be renamed, and its ancestors
- * live as long as it does. Returns the length; with no @path, only measures.
- */
-static size_t write_path(char *path, struct cgroup *cgroup, struct cgroup *root)
-{
-	bool visible = cgroup_is_descendant(cgroup, root);
-	int level = visible ? root->level + 1 : 1;
-	size_t length = 0;
-
-	if (!visible)
-		length = snprintf(path, path ? PATH_SIZE : 0, "/..");
-	for (; level <= cgroup->level; level++) {
-		const char *name = (__force const char *)cgroup->ancestors[level]->kn->name;
-		size_t size = strlen(name) + 1;
-
-		if (length + size >= PATH_SIZE)
-			break;
-		if (path) {
-			path[length] = '/';
-			memcpy(path + length + 1, name, size - 1);
-		}
-		length += size;
-	}
-	if (path && !length)
-		path[0] = '/';
-	return length ?: 1;
-}
-
 /* The path is copied at first sight, so that it outlives the cgroup. */
 static const char *path_of(struct kprof_tasks *tasks, struct cgroup *cgroup, struct cgroup *root,
 			   struct kprof_pool *pool, unsigned long ceiling)
@@ -44,10 +15,12 @@ static const char *path_of(struct kprof_tasks *tasks, struct cgroup *cgroup, str
 
 	entry = kprof_table_find(&tasks->cgroups, &lookup, &id, 1);
 	if (!entry) {
-		entry = kprof_entry_new(&lookup, write_path(NULL, cgroup, root) + 1, pool, ceiling);
+		size_t size = kprof_cgroup_path(NULL, PATH_SIZE, cgroup, root) + 1;
+
+		entry = kprof_entry_new(&lookup, size, pool, ceiling);
 		if (!entry)
 			return NULL;
-		write_path(kprof_entry_value(entry), cgroup, root);
+		kprof_cgroup_path(kprof_entry_value(entry), size, cgroup, root);
 		entry = kprof_table_add(&tasks->cgroups, &lookup, entry);
 	}
 	return kprof_entry_value(entry);
@@ -58,7 +31,7 @@ u32 kprof_tasks_add(struct kprof_tasks *tasks, const union kprof_task_key *key,
 		    struct task_struct *task, const struct kprof_viewpoint *viewpoint,
 		    struct kprof_pool *pool, unsigned long ceiling)
 {
-	struct cgroup *cgroup = task_dfl_cgroup(task);
+	struct cgroup *cgroup = kprof_cgroup_of(task);
 	struct kprof_lookup lookup;
 	struct kprof_entry *entry;
 	const char *path;

@@ -3,9 +3,10 @@
 #ifndef KPROF_STORE_TASKS_H
 #define KPROF_STORE_TASKS_H
 
-#include <linux/cgroup.h>
+#include <linux/pid_namespace.h>
 #include <linux/sched.h>
 
+#include "cgroups.h"
 #include "table.h"
 
 /* The key of an entry. Its value points to the cgroup's path. */
@@ -71,7 +72,7 @@ static __always_inline void kprof_task_key_of(union kprof_task_key *key, struct 
 		key->pid = task_tgid_nr_ns(task, viewpoint->pid_ns);
 		key->tid = task_pid_nr_ns(task, viewpoint->pid_ns);
 	}
-	key->cgroup_id = cgroup_id(task_dfl_cgroup(task));
+	key->cgroup_id = cgroup_id(kprof_cgroup_of(task));
 }
 
 #endif

@@ -53,9 +53,11 @@ static bool push_link_register(struct kprof_walk *walk, struct pt_regs *regs, un
 static void walk_from_here(struct kprof_walk *walk, struct pt_regs *regs)
 {
 	unsigned long *addresses = walk->addresses, pc = instruction_pointer(regs);
-	unsigned int count, i = 0;
+	unsigned int count = 0, i = 0;
 
+#ifdef CONFIG_STACKTRACE
 	count = stack_trace_save(addresses, walk->most + KPROF_WALK_OWN_FRAMES, 0);
+#endif
 	while (i < count && addresses[i] != pc)
 		i++;
 	walk->lost = i == count;

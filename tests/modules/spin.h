@@ -8,7 +8,11 @@
 #include <linux/sched.h>
 
 /* Keeps a function whole, and under its own name. */
+#if __has_attribute(__noipa__)
 #define known noinline __attribute__((__noipa__))
+#else
+#define known noinline __used
+#endif
 
 #define untimed __attribute__((__no_instrument_function__))
 
@@ -20,7 +24,7 @@ struct work {
 /* On the counted clock, each round takes 64 ns. Emulators run no-ops fast. */
 static __always_inline untimed void spin_rounds(unsigned long rounds)
 {
-#ifdef CONFIG_ARM64
+#if defined(CONFIG_ARM64) || defined(CONFIG_ARM)
 	asm volatile("1: .rept 62; nop; .endr; subs %0, %0, 1; b.ne 1b" : "+r"(rounds) : : "cc");
 #else
 	asm volatile("1: .rept 62; nop; .endr; dec %0; jnz 1b" : "+r"(rounds) : : "cc");

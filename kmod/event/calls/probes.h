@@ -19,14 +19,8 @@ void kprof_probes_module_changed(struct kprof_probes *probes, unsigned long stat
 				 const struct module *mod);
 void kprof_probes_count_misses(struct kprof_probes *probes);
 #else
-static inline int kprof_probes_new(struct kprof_timing *timing, const struct kprof_options *options,
-				   size_t memory, struct kprof_reply *reply)
-{
-	return kprof_refuse(
-		reply, -EOPNOTSUPP,
-		"functions= needs CONFIG_KRETPROBES and CONFIG_DYNAMIC_FTRACE; use scopes");
-}
-
+#define kprof_probes_new(timing, options, memory, reply) \
+	kprof_refuse_lack(reply, "functions", "CONFIG_KRETPROBES")
 #define kprof_probes_free(probes) ((void)0)
 #define kprof_probes_arm_target(probes) 0
 #define kprof_probes_arm(probes, reply) 0

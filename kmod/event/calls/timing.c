@@ -256,7 +256,7 @@ bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *
 				       &profile->pool, ceiling);
 	}
 	shadow->base.node = kprof_calls_root(&profile->calls, shadow->context, task);
-	shadow->cgroups = shadow->base.node ? rcu_access_pointer(current->cgroups) : NULL;
+	shadow->cgroups = shadow->base.node ? kprof_cgroup_token(current) : NULL;
 	if (!shadow->base.node)
 		kprof_count(timing->session, KPROF_STAT_MISSED);
 	return shadow->base.node;

@@ -159,7 +159,7 @@ static __always_inline bool kprof_root_is_stale(const struct kprof_shadow *shado
 
 	BUILD_BUG_ON(ARRAY_SIZE(shadow->comm) != 2);
 	return comm[0] != shadow->comm[0] || comm[1] != shadow->comm[1] ||
-	       rcu_access_pointer(current->cgroups) != shadow->cgroups;
+	       kprof_cgroup_token(current) != shadow->cgroups;
 }
 
 static __always_inline bool kprof_call_is_ready(const struct kprof_call *outer, unsigned long key)
