@@ -46,8 +46,7 @@ uint32_t table_append(struct table *table, const void *record)
 	return table->end++;
 }
 
-/* The slot that holds this key, or else the empty one where it belongs. */
-static uint32_t *find_slot(const struct table *table, const char *key)
+static uint64_t hash_key(const struct table *table, const char *key)
 {
 	uint64_t hash = seed;
 
@@ -58,12 +57,36 @@ static uint32_t *find_slot(const struct table *table, const char *key)
 		hash = (hash ^ word) * 0x9e3779b97f4a7c15;
 		hash ^= hash >> 32;
 	}
-	for (;; hash++) {
-		uint32_t *slot = &table->slots[hash & (table->slot_count - 1)];
+	return hash;
+}
 
-		if (!*slot || !memcmp(record_at(table, *slot), key, table->key_size))
-			return slot;
+/*
+ * The number of the first record with this key; if there is none, @number takes that place.
+ * The bits of a slot that no number needs hold some of the hash, which spares most looks at records.
+ */
+static uint32_t find_or_place(struct table *table, const void *key, uint32_t number)
+{
+	uint64_t hash = hash_key(table, key);
+	uint32_t mask = table->slot_count - 1, tag = hash >> 32 & ~mask;
+
+	for (;; hash++) {
+		uint32_t *slot = &table->slots[hash & mask];
+
+		if (!*slot) {
+			*slot = tag | number;
+			return number;
+		}
+		if ((*slot & ~mask) == tag &&
+		    !memcmp(record_at(table, *slot & mask), key, table->key_size))
+			return *slot & mask;
 	}
+}
+
+void table_prefetch(const struct table *table, const void *record)
+{
+	if (table->slots)
+		__builtin_prefetch(
+			&table->slots[hash_key(table, record) & (table->slot_count - 1)]);
 }
 
 void table_drop_index(struct table *table)
@@ -86,18 +109,18 @@ void table_expect(struct table *table, size_t records)
 
 uint32_t table_intern(struct table *table, const void *record)
 {
-	uint32_t *slot;
+	uint32_t number;
 
 	table_expect(table, table->end);
 	for (; table->indexed < table->end; table->indexed++) {
-		slot = find_slot(table, record_at(table, table->indexed));
-		if (!*slot)
-			*slot = table->indexed;
+		if (table->end - table->indexed > TABLE_LOOK_AHEAD)
+			table_prefetch(table, record_at(table, table->indexed + TABLE_LOOK_AHEAD));
+		find_or_place(table, record_at(table, table->indexed), table->indexed);
 	}
-	slot = find_slot(table, record);
-	if (!*slot) {
-		*slot = table_append(table, record);
+	number = find_or_place(table, record, table->end);
+	if (number == table->end) {
+		table_append(table, record);
 		table->indexed++;
 	}
-	return *slot;
+	return number;
 }

@@ -44,6 +44,10 @@ uint32_t table_append(struct table *table, const void *record);
 /* Returns the number of the first record with this one's key, adding it if there is none. */
 uint32_t table_intern(struct table *table, const void *record);
 
+/* Says that this key will be looked up soon: at best, after TABLE_LOOK_AHEAD others. */
+#define TABLE_LOOK_AHEAD 8
+void table_prefetch(const struct table *table, const void *record);
+
 /* Makes room in the index for this many records, which spares rebuilding it on the way. */
 void table_expect(struct table *table, size_t records);
 
