@@ -17,7 +17,8 @@ static const struct command {
 } commands[] = {
 	{ "record", cmd_record, "profile a command or the whole machine" },
 	{ "time", cmd_time, "count and time every call of some functions" },
-	{ "top", cmd_top, "watch the kernel live" },
+	{ "top", cmd_top, "show the kernel live" },
+	{ "watch", cmd_watch, "keep a recording of every minute, for looking back" },
 	{ "report", cmd_report, "show where the time went" },
 	{ "annotate", cmd_annotate,
 	  "show a function's source and instructions with their samples" },

@@ -11,10 +11,12 @@ kprof - profile the Linux kernel
 *kprof record* [_option_...] [*--* _command_...]++
 *kprof time* [_option_...] [_glob_...] [*--* _command_...]++
 *kprof top* [_option_...]++
+*kprof watch* [_option_...] _dir_++
 *kprof report* [_option_...] [_file_...]++
 *kprof annotate* [_option_...] _function_ [_file_...]++
 *kprof diff* [_option_...] _old_ _new_++
 *kprof diff* [_option_...] _old_... *--vs* _new_...++
+*kprof diff* [_option_...] _dir_ *--since* _time_ *--baseline* _time_++
 *kprof merge* [_option_...] _file_... *-o* _out_++
 *kprof export* [_option_...] [_file_...] *-o* _out_++
 *kprof doctor*++
@@ -28,7 +30,8 @@ neither root nor the module, and works on any machine.
 
 The default _file_ is _profile.kprof_, and *-* is standard input. Recordings
 may be joined with *cat*(1) and compressed with *gzip*(1). Several are added
-up by function name; different events never are.
+up by function name; different events never are. A directory stands for the
+.kprof and .kprof.gz files in it.
 
 A _function_ is _fn_, _mod_._fn_, _mod_:_fn_ or '_fn_ [_mod_]', and may be a
 glob. _fn_#2 is the second function of that name in its module.
@@ -71,6 +74,30 @@ grouping, *a* adds intervals up, *p* pauses and *q* quits.
 
 *-i*, *--interval* _time_
 	The time that each picture covers; 2s by default.
+
+# WATCH
+
+Samples until SIGINT, SIGTERM or SIGHUP, and saves a recording in _dir_ for each
+interval, with no gap between them. It takes root, and the options under
+SAMPLING; *-F* is 19 by default. A kill, a crash or a full disk costs the
+interval in hand and harms no earlier file. After a failed write it goes on, and
+will exit with 1.
+
+_dir_ is made if need be. It is refused if it is a symbolic link, if another user
+can write there, or if it is being watched. Only files that are named as *watch*
+names them are deleted. _kprof-watch.service_ runs it on _/var/lib/kprof_.
+
+*-i*, *--interval* _time_
+	The time in each recording; 1m by default. Intervals end at round times.
+
+*--keep*, *--max-age* _time_
+	Delete older recordings; 7d by default.
+
+*--max-size* _size_
+	Delete the oldest while all together take more; 1G by default.
+
+*-q*, *--quiet*
+	Say only what goes wrong.
 
 # SAMPLING
 
@@ -166,7 +193,14 @@ weight that fell on each and in what it called.
 
 Shows how shares and time changed, and gives each row a verdict: *more*,
 *less* or *noise*. Each file is one run. With more than two runs, the spread
-between them counts as noise too.
+between them counts as noise too. A directory is one run. A period is for both
+sides, unless there is one before *--vs* and another after it; the files then
+need naming only once.
+
+*--baseline* _time_
+	The old side is a period as long as the new, that begins at _time_. That is
+	read as if the new period's beginning were now, and a day alone keeps the time
+	of day: yesterday, -1h, -7d, 02:00.
 
 *--by* _what_
 	As for *report*, except *line*.
@@ -208,6 +242,23 @@ suffix is a recording.
 *--format* _name_
 	*html*, *svg*, *folded*, *pprof*, *trace*, *csv*, *json*, *text* or *kprof*,
 	whatever the suffix. Without *-o* it goes to standard output.
+
+# PERIODS
+
+The commands that read recordings take the following. An interval counts whole if
+it more than grazes the period.
+
+*--since* _time_, *--until* _time_
+	The recordings from then on, and up to then.
+
+*--at* _time_
+	Those of that minute; or of that second, if _time_ is no whole minute.
+
+A _time_ is 03:10, 3:10pm, 'yesterday 03:10', today, '2027-01-02 03:10',
+2027-01-02T03:10+01:00, -1h, '10 minutes ago', now, or @ and the seconds since
+1970. Without a zone it is local. A day alone is the midnight that begins it, and
+a time of day alone the last time that it was. For *--until* it is the first time
+after *--since*, from which +5m counts too.
 
 # SELECTION
 
@@ -275,6 +326,7 @@ sudo kprof record -e wall -o load.html -- modprobe mydrv
 kprof report --callers _raw_spin_lock --task 'nginx*'
 kprof annotate mydrv:checksum --debug-info mydrv.ko
 kprof diff before.kprof after.kprof -o change.html
+kprof diff /var/lib/kprof --at 03:10 --baseline yesterday
 kprof export host*.kprof -o fleet.pb.gz
 ```
 

@@ -41,6 +41,20 @@ row() {
 	printf '%-44s %11s %-12s %-17s %s\n' "$1" "$2" "$3" "$verdict" "${5:-}"
 }
 
+# The counted clock leaps ahead whenever a guest waits for its root's files, even to close them.
+# run_from_scratch PROGRAM...
+run_from_scratch() {
+	local programs
+
+	programs=$(command -v "$@")
+	{
+		echo "$programs"
+		# ldd fails on a static program.
+		xargs ldd <<<"$programs" 2>&1 | awk '$2 == "=>" { print $3 }' || true
+	} | sort -u | xargs cp -t "$scratch"
+	export PATH=$scratch:$PATH LD_LIBRARY_PATH=$scratch
+}
+
 least() {
 	printf '%s\n' "$@" | sort -n | head -n 1
 }

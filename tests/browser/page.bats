@@ -27,3 +27,7 @@ in_browser() {
 @test "page: the timing table and its histograms" {
 	in_browser timing
 }
+
+@test "page: the time strip" {
+	in_browser strip
+}

@@ -3,6 +3,9 @@
  * Makes recordings whose contents are known, on standard output.
  *
  *   mkrecording --synthetic STACKS [SEED]    that many distinct stacks, 22 frames deep on average
+ *   mkrecording --series COUNT SAMPLES STEP  files in the current directory, named as watch would:
+ *                                            minutes STEP seconds apart from 2027-01-01 UTC on; with
+ *                                            a STEP of 0, one minute of so many hosts
  *   mkrecording < TEXT                       from lines of these kinds:
  *
  *   fact KEY VALUE         event, unit and hz start as cpu, samples and 1000
@@ -18,10 +21,12 @@
  *
  * A FRAME is "[marker]" or "name[#2][@START][+OFFSET][ [module]]". \xNN stands for any byte.
  */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "output/output.h"
+#include "profile/directory.h"
 
 static struct profile *profile;
 static struct strings modules;
@@ -311,6 +316,58 @@ static void synthesize(uint32_t stacks)
 	}
 }
 
+#define SERIES_STACKS 100000
+#define SERIES_BEGIN 1798761600
+#define SERIES_SECONDS 60
+#define SERIES_CPUS 8
+
+/* The nth most common stack has 1/n of the first one's samples, and each turns up on any CPU. */
+static void draw_rows(const struct row *stacks, uint32_t samples)
+{
+	profile->rows.end = 1;
+	table_drop_index(&profile->rows.table);
+	while (samples--) {
+		struct row row = stacks[(uint32_t)pow(SERIES_STACKS, drand48())];
+		uint32_t place;
+
+		row.cpu = 1 + random() % SERIES_CPUS;
+		row.weight = 0;
+		place = table_intern(&profile->rows.table, &row);
+		profile->rows.at[place].count = ++profile->rows.at[place].weight;
+	}
+}
+
+static int write_series(uint32_t count, uint32_t samples, uint32_t step)
+{
+	struct row *stacks;
+	int error = 0;
+
+	synthesize(SERIES_STACKS);
+	stacks = profile->rows.at;
+	TABLE_INIT(&profile->rows, profile->rows.table.key_size);
+	profile_set_number(profile, "hz", 19);
+	profile_set_number(profile, "stacks", 1);
+	profile_set_number(profile, "watched", 1);
+	profile_set_number(profile, "samples", samples);
+	profile_set_number(profile, "elapsed_ns", SERIES_SECONDS * NSEC_PER_SEC);
+	for (uint32_t i = 0; i < count && !error; i++) {
+		struct watched_name name = { SERIES_BEGIN + i * step, SERIES_SECONDS, i + 1 };
+		char *path = watched_name_format(&name), *host = xasprintf("host%u", step ? 0 : i);
+
+		draw_rows(stacks, samples);
+		profile_set_text(profile, "host", host);
+		profile_set_text(profile, "profile", host);
+		profile_set_number(profile, "interval", i);
+		profile_set_number(profile, "begin_ns", name.begin * NSEC_PER_SEC);
+		profile_set_number(profile, "end_ns", (name.begin + name.seconds) * NSEC_PER_SEC);
+		error = output_save(path, format_find(NULL, path), profile);
+		free(host);
+		free(path);
+	}
+	free(stacks);
+	return error ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
 static void default_number(const char *key, uint64_t number)
 {
 	if (!profile_number(profile, key))
@@ -328,11 +385,14 @@ int main(int argc, char **argv)
 	profile_set_text(profile, "event", "cpu");
 	profile_set_text(profile, "unit", "samples");
 	profile_set_number(profile, "hz", 1000);
+	if (argc == 5 && !strcmp(argv[1], "--series"))
+		return write_series(atoi(argv[2]), atoi(argv[3]), atoi(argv[4]));
 	if (argc > 2 && !strcmp(argv[1], "--synthetic")) {
 		srandom(argc > 3 ? atoi(argv[3]) : 1);
 		synthesize(atoi(argv[2]));
 	} else if (argc > 1) {
-		errx(EXIT_FAILURE, "usage: mkrecording [--synthetic STACKS [SEED]]");
+		errx(EXIT_FAILURE,
+		     "usage: mkrecording [--synthetic STACKS [SEED] | --series COUNT SAMPLES STEP]");
 	} else {
 		while (getline(&line, &size, stdin) > 0)
 			add_line(trim(line));

@@ -75,7 +75,7 @@ damaged() {
 	record good 'a 1'
 	refused 1 'is empty' kprof report /dev/null
 	refused 1 'No such file' kprof report missing
-	refused 1 'Is a directory' kprof report .
+	refused 1 'has no .kprof file' kprof report .
 	refused 1 'not a kprof recording' kprof report /dev/zero
 	refused 1 'perf report' kprof report <(echo PERFILE2 and so on)
 	refused 1 'ELF file' kprof report "$top/userspace/kprof"

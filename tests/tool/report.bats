@@ -138,7 +138,7 @@ setup_file() {
 	has "$(kprof --version)" "kprof $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$top/dkms.conf")"
 	has "$(kprof help help)$(kprof help --help)" "$(kprof --help)"
 	manual=$(<"$top/Documentation/man/kprof.1.scd")
-	for command in record time top report annotate diff merge export doctor; do
+	for command in record time top watch report annotate diff merge export doctor; do
 		has "$(kprof --help)" "  $command "
 		run -0 kprof $command --help
 		has "$output" Example

@@ -26,3 +26,7 @@ load common
 	record_example profile.kprof
 	is "$(out/kprof report)" "$(kprof report)"
 }
+
+@test "unit: times are read as people type them" {
+	"$top/build/tool/tests/unit/moment"
+}

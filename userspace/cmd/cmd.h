@@ -23,6 +23,7 @@ int cmd_record(int argc, char **argv);
 int cmd_report(int argc, char **argv);
 int cmd_time(int argc, char **argv);
 int cmd_top(int argc, char **argv);
+int cmd_watch(int argc, char **argv);
 
 /* arguments.c. On wrong usage these end the program with EXIT_USAGE. */
 #define usage_error(...) errx(EXIT_USAGE, __VA_ARGS__)

@@ -7,9 +7,12 @@
 
 static const char help[] =
 	"Usage: kprof diff [OPTION...] OLD NEW\n"
-	"       kprof diff [OPTION...] OLD... --vs NEW...\n\n"
+	"       kprof diff [OPTION...] OLD... --vs NEW...\n"
+	"       kprof diff [OPTION...] DIR --since TIME [--until TIME] --baseline TIME\n\n"
 	"Shows what changed, and whether it is more than noise. With several runs a side, the\n"
 	"spread between them counts as noise too.\n\n"
+	"      --baseline TIME    the old side is a period as long, that begins then. TIME is read\n"
+	"                         from the new one's beginning: yesterday, -1h, -7d, 02:00\n"
 	"      --by WHAT          function, module, task, pid, tid, cpu, context, cgroup, kind or waker\n"
 	"      --total            count a function's callees too\n"
 	"      --judge share|time what verdicts are about; time suits runs that do the same work,\n"
@@ -22,11 +25,14 @@ static const char help[] =
 	"  -o, --output FILE      also draw a differential flame graph, as .html or .svg\n" SELECT_HELP
 	"\nExamples:\n"
 	"  kprof diff before.kprof after.kprof -o change.html\n"
+	"  kprof diff /var/lib/kprof --since 03:10 --until 03:15 --baseline yesterday\n"
+	"  kprof diff /var/lib/kprof --since -7d --until -1h --vs --since -1h\n"
 	"  kprof diff --judge time --fail-on-regression=2 base-*.kprof --vs patched-*.kprof\n";
 
 enum {
 	OPTION_FILE = 1,
 	OPTION_VS = OPTION_OWN,
+	OPTION_BASELINE,
 	OPTION_BY,
 	OPTION_TOTAL,
 	OPTION_JUDGE,
@@ -37,6 +43,7 @@ enum {
 
 static const struct option options[] = {
 	{ "vs", no_argument, NULL, OPTION_VS },
+	{ "baseline", required_argument, NULL, OPTION_BASELINE },
 	{ "by", required_argument, NULL, OPTION_BY },
 	{ "total", no_argument, NULL, OPTION_TOTAL },
 	{ "judge", required_argument, NULL, OPTION_JUDGE },
@@ -54,6 +61,9 @@ struct request {
 	struct comparison_rules rules;
 	char **files; /* the old ones, then the new */
 	size_t file_count, old_count;
+	struct when old_when; /* what came before --vs */
+	const char *baseline;
+	struct period periods[SIDES];
 	size_t limit;
 	bool json, has_vs, fails;
 	double fail_points;
@@ -74,6 +84,11 @@ static void parse_option(struct request *request, int option)
 			usage_error("give --vs once, between the old recordings and the new");
 		request->has_vs = true;
 		request->old_count = request->file_count;
+		request->old_when = request->input.when;
+		request->input.when = (struct when){};
+		break;
+	case OPTION_BASELINE:
+		request->baseline = optarg;
 		break;
 	case OPTION_BY:
 		request->rules.by = parse_choice("--by", optarg, group_names, GROUP_KINDS);
@@ -116,18 +131,67 @@ static void parse_option(struct request *request, int option)
 	}
 }
 
+static struct period baseline_of(const struct period *new, const char *text)
+{
+	struct moment_context context = { .now = new->begin, .keeps_time_of_day = true };
+	uint64_t end = new->end ?: moment_now();
+	struct period old;
+
+	if (!new->begin || end <= new->begin)
+		usage_error("--baseline needs a past time to compare with; add --at or --since");
+	old.begin = parse_moment("--baseline", text, &context);
+	old.end = old.begin + (end - new->begin);
+	return old;
+}
+
+/* Returns whether they differ. A period that is given once is for both sides. */
+static bool choose_periods(struct request *request)
+{
+	struct period *old = &request->periods[SIDE_OLD], *new = &request->periods[SIDE_NEW];
+
+	*old = when_period(&request->old_when);
+	*new = when_period(&request->input.when);
+	if (request->baseline && period_is_set(old) && period_is_set(new))
+		usage_error("choose --baseline, or a time on each side of --vs");
+	if (!period_is_set(new))
+		*new = *old;
+	if (request->baseline)
+		*old = baseline_of(new, request->baseline);
+	else if (!period_is_set(old))
+		*old = *new;
+	return old->begin != new->begin || old->end != new->end;
+}
+
 static void parse(struct request *request, int argc, char **argv)
 {
+	bool times_differ;
 	int option;
 
 	while ((option = next_option(argc, argv, options, help, true)) != -1)
 		parse_option(request, option);
 	while (optind < argc)
 		request->files[request->file_count++] = argv[optind++];
-	if (!request->has_vs && request->file_count == SIDES)
-		request->old_count = 1;
+	times_differ = choose_periods(request);
+	if (!request->has_vs && request->file_count <= SIDES)
+		request->old_count = !!request->file_count;
+	/* Two times of the same files. */
+	if (times_differ && request->old_count == request->file_count) {
+		memcpy(request->files + request->old_count, request->files,
+		       request->old_count * sizeof(*request->files));
+		request->file_count *= SIDES;
+	}
 	if (!request->old_count || request->old_count == request->file_count)
-		usage_error("name two recordings, or several a side as in 'OLD... --vs NEW...'");
+		usage_error(
+			"name two recordings, or several a side as in 'OLD... --vs NEW...', or two times as in 'DIR --at 03:10 --baseline yesterday'");
+}
+
+static struct profile *load(const struct request *request, enum side side, size_t first,
+			    size_t count)
+{
+	struct input input = request->input;
+
+	input.reading.period = request->periods[side];
+	return input_load(&input, request->files + first, count);
 }
 
 /* A side's only run is kept in @kept if it is to be drawn. */
@@ -135,15 +199,16 @@ static int add_runs(const struct request *request, struct comparison *comparison
 		    struct profile *kept[SIDES])
 {
 	for (size_t i = 0; i < request->file_count; i++) {
-		struct profile *profile = input_load(&request->input, &request->files[i], 1);
 		enum side side = i < request->old_count ? SIDE_OLD : SIDE_NEW;
+		struct profile *profile = load(request, side, i, 1);
 		size_t runs = side == SIDE_OLD ? request->old_count :
 						 request->file_count - request->old_count;
 		int error = !profile ||
 			    comparison_add_run(comparison, side, profile, request->files[i]);
 
 		/* What is missing would pass for an improvement. */
-		if (!error && request->fails && profile_number(profile, "cut_off"))
+		if (!error && request->fails &&
+		    (profile_number(profile, "cut_off") || profile_number(profile, "unreadable")))
 			error = fail(
 				"%s: a part of a run cannot rule out a regression; record it again",
 				request->files[i]);
@@ -162,10 +227,10 @@ static int draw(const struct request *request, struct profile *sides[SIDES])
 	FILE *out;
 
 	if (!sides[SIDE_OLD])
-		sides[SIDE_OLD] = input_load(&request->input, request->files, request->old_count);
+		sides[SIDE_OLD] = load(request, SIDE_OLD, 0, request->old_count);
 	if (!sides[SIDE_NEW])
-		sides[SIDE_NEW] = input_load(&request->input, request->files + request->old_count,
-					     request->file_count - request->old_count);
+		sides[SIDE_NEW] = load(request, SIDE_NEW, request->old_count,
+				       request->file_count - request->old_count);
 	out = sides[SIDE_OLD] && sides[SIDE_NEW] ? output_open(request->path) : NULL;
 	if (!out)
 		return -1;
@@ -192,7 +257,7 @@ int cmd_diff(int argc, char **argv)
 {
 	struct request request = {
 		.rules.alpha = 0.01,
-		.files = xcalloc(argc, sizeof(char *)),
+		.files = xcalloc(SIDES * argc, sizeof(char *)),
 		.limit = 20,
 	};
 	struct profile *sides[SIDES] = {};

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* export, and merge, which is an export whose default format is a recording. */
 #include "cmd/input.h"
+#include "output/flame.h"
 #include "output/output.h"
 
 #define OUTPUT_HELP                                                       \
@@ -15,6 +16,7 @@ static const char export_help[] =
 		SOURCE_HELP SELECT_HELP "\nExamples:\n"
 	"  kprof export -o flame.html\n"
 	"  kprof export --context softirq -o softirq.pb.gz\n"
+	"  kprof export /var/lib/kprof --since yesterday -o history.html\n"
 	"  kprof export --format folded | grep ext4\n";
 
 static const char merge_help[] =
@@ -61,6 +63,7 @@ static int convert(int argc, char **argv, bool merging)
 	if (format->write == output_recording && (input.inlines || input.lines))
 		usage_error(
 			"a recording holds no source lines; use --inline or --lines when reading it");
+	input.reading.keeps_time = format->write == output_html;
 	profile = input_load(&input, argv + optind, argc - optind);
 	error = !profile || output_save(path, format, profile);
 	profile_free(profile);

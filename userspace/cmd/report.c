@@ -26,6 +26,7 @@ static const char help[] =
 	"      --json, --csv      print for a script or a spreadsheet\n" SOURCE_HELP SELECT_HELP
 	"\nExamples:\n"
 	"  kprof report --by module\n"
+	"  kprof report /var/lib/kprof --since 03:10 --until 03:15\n"
 	"  kprof report --callers _raw_spin_lock --task 'nginx*'\n"
 	"  kprof report --by line --module mydrv --debug-info ~/src/mydrv\n";
 

@@ -4,32 +4,14 @@
 #include <json.h>
 #include <stdlib.h>
 
-#include "output/flame.h"
+#include "output/page_rows.h"
 #include "output/viewer.h"
 #include "profile/listing.h"
 
 #define DIGIT_BITS 5
 #define DIGIT_BASE (1 << DIGIT_BITS)
 #define FIRST_DIGIT '?'
-
-/* What rows can be selected by. Many rows share one. */
-struct origin {
-	uint32_t task, cpu, context, waker;
-	uint32_t row; /* the first of them; no part of the key */
-};
-
-struct origins {
-	TABLE(struct origin);
-};
-
-static const struct {
-	const char *title;
-	enum group_by by;
-} labels[] = {
-	{ "Task", GROUP_TASK },	  { "PID", GROUP_PID },		{ "Thread", GROUP_TID },
-	{ "CPU", GROUP_CPU },	  { "Context", GROUP_CONTEXT }, { "Cgroup", GROUP_CGROUP },
-	{ "Waker", GROUP_WAKER },
-};
+#define NSEC_PER_MSEC 1000000
 
 /*
  * The long tables are numbers in base 32, least digit first, as characters that mean nothing in
@@ -63,35 +45,26 @@ static void put_nodes(FILE *out, const struct flame *flame)
 	end_script(out);
 }
 
-/* Adds the names of the rows' origins to @values, which has a set for each label. */
-static void put_rows(FILE *out, const struct flame *flame, uint32_t side, struct strings *values)
+static void put_rows(FILE *out, const struct page_rows *page, uint32_t side)
 {
-	const struct profile *profile = flame->sides[side].profile;
-	struct origins origins;
-
-	TABLE_INIT(&origins, offsetof(struct origin, row));
-	begin_table(out, "rows", side, profile->rows.end - 1);
-	for (uint32_t i = 1; i < profile->rows.end; i++) {
-		const struct row *row = &profile->rows.at[i];
-		struct origin origin = { row->task, row->cpu, row->context, row->waker, i };
-
-		put_number(out, flame->sides[side].node_of_stack[row->stack]);
-		put_number(out, row->weight);
-		put_number(out, table_intern(&origins.table, &origin) - 1);
+	begin_table(out, "rows", side, page->rows.end - 1);
+	for (uint32_t i = 1; i < page->rows.end; i++) {
+		put_number(out, page->rows.at[i].node);
+		put_number(out, page->rows.at[i].weight);
+		put_number(out, page->rows.at[i].origin - 1);
 	}
 	end_script(out);
 
-	begin_table(out, "origins", side, origins.end - 1);
-	for (uint32_t i = 1; i < origins.end; i++) {
-		for (size_t label = 0; label < ARRAY_SIZE(labels); label++) {
-			char *name = row_label(profile, labels[label].by,
-					       &profile->rows.at[origins.at[i].row]);
-
-			put_number(out, strings_take(&values[label], name) - 1);
-		}
-	}
+	begin_table(out, "origins", side, page->origins.end - 1);
+	for (uint32_t i = 1; i < page->origins.end; i++)
+		for (int label = 0; label < PAGE_LABELS; label++)
+			put_number(out, (page->origins.at[i].values[label] ?: 1) - 1);
 	end_script(out);
-	table_free(&origins.table);
+
+	begin_table(out, "bars", side, page->bars.end > 1 ? page->rows.end - 1 : 0);
+	for (uint32_t i = 1; i < page->rows.end && page->bars.end > 1; i++)
+		put_number(out, page->rows.at[i].bar - 1);
+	end_script(out);
 }
 
 static json_object *add(json_object *object, const char *key, json_object *value)
@@ -119,7 +92,20 @@ static json_object *take_strings(struct strings *strings)
 	return array;
 }
 
-static void describe_side(json_object *side, const struct profile *profile)
+static void describe_bars(json_object *side, const struct slots *bars)
+{
+	json_object *array = add(side, "bars", json_object_new_array());
+
+	for (const struct slot *bar = bars->at + 1; bar < bars->at + bars->end; bar++) {
+		json_object *object = append_object(array);
+
+		add(object, "begin", json_object_new_uint64(bar->period.begin / NSEC_PER_MSEC));
+		add(object, "end", json_object_new_uint64(bar->period.end / NSEC_PER_MSEC));
+		add(object, "elapsed", json_object_new_uint64(bar->elapsed_ns / NSEC_PER_MSEC));
+	}
+}
+
+static void describe_side(json_object *side, const struct profile *profile, const char *note)
 {
 	json_object *facts = add(side, "facts", json_object_new_object());
 	struct strings notes;
@@ -136,6 +122,7 @@ static void describe_side(json_object *side, const struct profile *profile)
 	}
 	strings_init(&notes);
 	profile_notes(profile, &notes);
+	strings_add(&notes, note ?: "");
 	add(side, "notes", take_strings(&notes));
 	add(side, "unit", json_object_new_string(profile_unit(profile)));
 	add(side, "nsPerWeight", json_object_new_double(profile_ns_per_weight(profile)));
@@ -245,23 +232,27 @@ static int put_data(FILE *out, const struct flame *flame)
 	json_object *data = json_object_new_object();
 	json_object *sides = add(data, "sides", json_object_new_array());
 	json_object *menus = add(data, "labels", json_object_new_array());
-	struct strings values[ARRAY_SIZE(labels)];
+	struct strings values[PAGE_LABELS];
 	int error;
 
-	for (size_t label = 0; label < ARRAY_SIZE(labels); label++)
+	for (int label = 0; label < PAGE_LABELS; label++)
 		strings_init(&values[label]);
 	put_nodes(out, flame);
 	for (uint32_t side = 0; side < flame->side_count; side++) {
 		json_object *object = append_object(sides);
+		struct page_rows page;
 
-		put_rows(out, flame, side, values);
-		describe_side(object, flame->sides[side].profile);
+		page_rows_init(&page, &flame->sides[side], values);
+		put_rows(out, &page, side);
+		describe_side(object, flame->sides[side].profile, page.note);
+		describe_bars(object, &page.bars);
+		page_rows_free(&page);
 		describe_times(object, flame, &flame->sides[side]);
 	}
-	for (size_t label = 0; label < ARRAY_SIZE(labels); label++) {
+	for (int label = 0; label < PAGE_LABELS; label++) {
 		json_object *menu = append_object(menus);
 
-		add(menu, "name", json_object_new_string(labels[label].title));
+		add(menu, "name", json_object_new_string(page_label_title(label)));
 		add(menu, "values", take_strings(&values[label]));
 	}
 	describe_names(data, flame);

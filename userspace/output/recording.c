@@ -203,6 +203,17 @@ static void put_step(struct writer *writer, const struct step *step)
 	put_record(writer, KPROF_CHUNK_HISTOGRAM, field, ARRAY_SIZE(field));
 }
 
+static void put_interval(struct writer *writer, const struct interval *interval)
+{
+	uint64_t field[INTERVAL_FIELDS];
+
+	field[INTERVAL_PROFILE] = refer(writer, KPROF_CHUNK_STRINGS, interval->profile);
+	field[INTERVAL_NUMBER] = interval->number;
+	field[INTERVAL_ELAPSED] = interval->elapsed_ns;
+	field[INTERVAL_CUT_OFF] = interval->is_cut_off;
+	put_record(writer, CHUNK_INTERVALS, field, ARRAY_SIZE(field));
+}
+
 static void put_event(struct writer *writer, const struct timeline_event *event)
 {
 	uint64_t field[KPROF_EVENT_FIELDS], step;
@@ -259,6 +270,10 @@ int output_recording(FILE *out, const struct profile *profile)
 	fwrite(&header, sizeof(header), 1, out);
 	for (uint32_t i = 1; i < profile->facts.end; i++)
 		put_fact(writer, &profile->facts.at[i]);
+	/* A single interval is named by the facts. */
+	if (!*profile_text(profile, "profile"))
+		for (uint32_t i = 1; i < profile->intervals.end; i++)
+			put_interval(writer, &profile->intervals.at[i]);
 	flush(writer);
 	for (uint32_t i = 1; i < profile->rows.end; i++)
 		put_row(writer, &profile->rows.at[i]);

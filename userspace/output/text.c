@@ -7,6 +7,7 @@
 #include "output/output.h"
 #include "profile/compare.h"
 #include "profile/event.h"
+#include "util/moment.h"
 
 /* Deeper levels of a tree are numbered, not indented further. */
 #define INDENT_MAX 64
@@ -54,6 +55,14 @@ static void print_fact(FILE *out, const struct profile *profile, const char *lea
 	free(text);
 }
 
+static void print_period(FILE *out, struct period period)
+{
+	char *span = moment_format_span(period.begin, period.end);
+
+	fprintf(out, "; %s", span);
+	free(span);
+}
+
 void print_heading(FILE *out, const struct profile *profile)
 {
 	double ns = profile->weight * profile_ns_per_weight(profile);
@@ -80,6 +89,8 @@ void print_heading(FILE *out, const struct profile *profile)
 		fprintf(out, " over %s", format_amount(elapsed, "ns").text);
 	if (recordings)
 		fprintf(out, " in %" PRIu64 " recordings", recordings);
+	if (profile_number(profile, "watched"))
+		print_period(out, profile_period(profile));
 	print_fact(out, profile, "; host ", "host");
 	print_fact(out, profile, "; Linux ", "release");
 	fputc('\n', out);

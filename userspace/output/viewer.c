@@ -16,6 +16,6 @@ EMBED(viewer_script,
 	VIEWER_FILE("lists.js") VIEWER_FILE("search.js") VIEWER_FILE("filters.js")
 	VIEWER_FILE("frames.js") VIEWER_FILE("painter.js") VIEWER_FILE("tooltip.js")
 	VIEWER_FILE("graph.js") VIEWER_FILE("table.js") VIEWER_FILE("histogram.js")
-	VIEWER_FILE("timing.js") VIEWER_FILE("panel.js")
+	VIEWER_FILE("timing.js") VIEWER_FILE("panel.js") VIEWER_FILE("strip.js")
 	VIEWER_FILE("facts.js") VIEWER_FILE("controls.js") VIEWER_FILE("main.js"));
 /* clang-format on */

@@ -7,6 +7,7 @@
 #include "profile/compare.h"
 #include "profile/event.h"
 #include "profile/merge.h"
+#include "util/moment.h"
 
 /* With three runs a side, their spread is known well enough to be the only measure of noise. */
 #define DEGREES_TO_STAND_ALONE 4
@@ -69,8 +70,6 @@ void comparison_free(struct comparison *comparison)
 static int check_run(struct comparison *comparison, enum side side, const struct profile *profile,
 		     const char *file)
 {
-	const char *id = profile_text(profile, "profile");
-	uint32_t known = comparison->intervals.end;
 	struct profile *kind = comparison->kind;
 
 	if (!kind) {
@@ -87,11 +86,17 @@ static int check_run(struct comparison *comparison, enum side side, const struct
 			    profile_event(kind), profile_unit(kind));
 	if (!profile->weight && !comparison->rules.by_amount)
 		return fail("%s: has no samples, and so no shares; try --judge time", file);
-	if (*id && strings_take(&comparison->intervals,
-				xasprintf("%d %s %" PRIu64, side, id,
-					  profile_number(profile, "interval"))) < known)
-		return fail("%s: holds the same run as another %s recording; leave one out", file,
-			    side_names[side]);
+	for (uint32_t i = 1; i < profile->intervals.end; i++) {
+		const struct interval *interval = &profile->intervals.at[i];
+		uint32_t known = comparison->intervals.end;
+
+		if (strings_take(&comparison->intervals,
+				 xasprintf("%d %s %" PRIu64, side,
+					   profile_string(profile, interval->profile),
+					   interval->number)) < known)
+			return fail("%s: holds the same run as another %s recording; leave one out",
+				    file, side_names[side]);
+	}
 	return 0;
 }
 
@@ -111,6 +116,16 @@ static void add_notes(struct comparison *comparison, const struct profile *profi
 	free(bias);
 	strings_free(&notes);
 	free(name);
+}
+
+static void note_period(struct comparison *comparison, enum side side,
+			const struct profile *profile)
+{
+	struct period period = profile_period(profile);
+	char *span = moment_format_span(period.begin, period.end);
+
+	strings_take(&comparison->notes, xasprintf("%s: %s", side_names[side], span));
+	free(span);
 }
 
 static void observe(struct comparison *comparison, const char *name, const struct tally *tally,
@@ -138,6 +153,8 @@ int comparison_add_run(struct comparison *comparison, enum side side, const stru
 
 	if (check_run(comparison, side, profile, file))
 		return -1;
+	if (profile_number(profile, "watched"))
+		note_period(comparison, side, profile);
 	add_notes(comparison, profile, file);
 	listing = list_groups(profile, rules->by);
 	/* Exact times have no sampling noise, beyond the nanosecond that they are counted in. */

@@ -68,6 +68,12 @@ const char *profile_event(const struct profile *profile)
 	return *event ? event : "cpu";
 }
 
+struct period profile_period(const struct profile *profile)
+{
+	return (struct period){ profile_number(profile, "begin_ns"),
+				profile_number(profile, "end_ns") };
+}
+
 bool profile_is_timed(const struct profile *profile)
 {
 	return !strcmp(profile_event(profile), "calls");

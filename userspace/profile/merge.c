@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,9 @@
 
 /* Leaves room for rounding, and for readers whose integers are signed. */
 #define TOTAL_MAX 0x1p62
+
+/* A day in steps of five minutes fits, and each step is still a few pixels wide. */
+#define SLOTS_MAX 360
 
 enum rule {
 	SUM,
@@ -32,6 +34,7 @@ static const struct {
 	{ "timed_functions", MOST }, { "untimed_functions", MOST },
 	{ "hook_inner_ns", MOST },   { "hook_outer_ns", MOST },
 	{ "probe_inner_ns", MOST },  { "probe_outer_ns", MOST },
+	{ "watched", MOST },
 };
 
 static uint64_t merge_numbers(const char *key, uint64_t a, uint64_t b)
@@ -99,46 +102,10 @@ bool profiles_are_alike(const struct profile *a, const struct profile *b)
 	return !strcmp(profile_unit(a), profile_unit(b));
 }
 
-static void discard(struct recording *recording)
+void recording_discard(struct recording *recording)
 {
 	profile_free(recording->facts);
 	recording->facts = NULL;
-}
-
-static bool is_later_picture(const struct profile *a, const struct profile *b)
-{
-	int order = COMPARE(profile_number(a, "elapsed_ns"), profile_number(b, "elapsed_ns"));
-
-	return order ? order > 0 : !profile_number(a, "cut_off");
-}
-
-/* Of several pictures of one interval, keeps the latest. */
-static void discard_earlier_pictures(struct recording *recordings, uint32_t end)
-{
-	uint32_t *latest = xcalloc(end, sizeof(*latest));
-	struct strings intervals;
-
-	strings_init(&intervals);
-	for (uint32_t i = 1; i < end; i++) {
-		const struct profile *facts = recordings[i].facts;
-		const char *id = profile_text(facts, "profile");
-		uint32_t *best;
-
-		if (!*id)
-			continue;
-		best = &latest[strings_take(&intervals,
-					    xasprintf("%s %" PRIu64, id,
-						      profile_number(facts, "interval")))];
-		if (*best && !is_later_picture(facts, recordings[*best].facts)) {
-			discard(&recordings[i]);
-			continue;
-		}
-		if (*best)
-			discard(&recordings[*best]);
-		*best = i;
-	}
-	strings_free(&intervals);
-	free(latest);
 }
 
 /* One that was never started, or was cut off before its facts, has no say in the event. */
@@ -155,7 +122,7 @@ static void discard_blanks(struct profile *profile, struct recording *recordings
 			if (profile_number(each->facts, "cut_off"))
 				profile_set_number(profile, "cut_off",
 						   profile_number(profile, "cut_off") + 1);
-			discard(each);
+			recording_discard(each);
 			left--;
 		}
 	}
@@ -212,6 +179,35 @@ static int scale_rows(struct row *rows, struct recording *recording, double fact
 	return 0;
 }
 
+/* There are none unless every recording has a time, and they do not all have the same. */
+static void assign_slots(struct profile *profile, struct recording *recordings, uint32_t end)
+{
+	uint32_t *numbers = NULL, part = 1;
+	bool are_dated = true;
+	struct slots parts;
+
+	TABLE_INIT(&parts, 0);
+	for (const struct recording *each = recordings + 1; each < recordings + end; each++) {
+		struct slot slot;
+
+		if (!each->facts)
+			continue;
+		slot.period = profile_period(each->facts);
+		slot.elapsed_ns = profile_number(each->facts, "elapsed_ns");
+		are_dated &= slot.period.begin && slot.period.end;
+		table_append(&parts.table, &slot);
+	}
+	if (are_dated)
+		numbers = slots_gather(&profile->slots, &parts, SLOTS_MAX);
+	if (profile->slots.end <= 2)
+		profile->slots.end = 1;
+	for (uint32_t i = 1; i < end && profile->slots.end > 1; i++)
+		if (recordings[i].facts)
+			recordings[i].slot = numbers[part++];
+	free(numbers);
+	table_free(&parts.table);
+}
+
 /* Adds up equal rows, and leaves out those of discarded recordings. */
 static void join_rows(struct profile *profile, const struct recording *recordings, uint32_t end)
 {
@@ -219,11 +215,17 @@ static void join_rows(struct profile *profile, const struct recording *recording
 
 	TABLE_INIT(&profile->rows, apart.table.key_size);
 	for (const struct recording *from = recordings + 1; from < recordings + end; from++) {
+		for (uint32_t i = from->first_row; from->slot && i < from->end_row; i++)
+			apart.at[i].slot = from->slot;
 		for (uint32_t i = from->first_row; from->facts && i < from->end_row; i++) {
-			uint32_t known = profile->rows.end;
-			uint32_t place = table_intern(&profile->rows.table, &apart.at[i]);
-			struct row *row = &profile->rows.at[place];
+			uint32_t known = profile->rows.end, place;
+			struct row *row;
 
+			if (from->end_row - i > TABLE_LOOK_AHEAD)
+				table_prefetch(&profile->rows.table,
+					       &apart.at[i + TABLE_LOOK_AHEAD]);
+			place = table_intern(&profile->rows.table, &apart.at[i]);
+			row = &profile->rows.at[place];
 			if (place == known)
 				continue;
 			row->weight += apart.at[i].weight;
@@ -241,7 +243,8 @@ static void join_rows(struct profile *profile, const struct recording *recording
 	table_free(&apart.table);
 }
 
-int merge_recordings(struct profile *profile, struct recording *recordings, uint32_t end)
+int merge_recordings(struct profile *profile, struct recording *recordings, uint32_t end,
+		     bool keeps_time)
 {
 	struct recording *first = NULL, *each;
 	bool rates_differ = false;
@@ -249,7 +252,8 @@ int merge_recordings(struct profile *profile, struct recording *recordings, uint
 	double total = 0;
 
 	merge_events(profile, recordings, end);
-	discard_earlier_pictures(recordings, end);
+	if (merge_intervals(profile, recordings, end))
+		return -1;
 	discard_blanks(profile, recordings, end);
 	for (each = recordings + 1; each < recordings + end; each++) {
 		if (!each->facts)
@@ -275,6 +279,8 @@ int merge_recordings(struct profile *profile, struct recording *recordings, uint
 		merge_facts(profile, each->facts);
 		merged += profile_number(each->facts, "recordings") ?: 1;
 	}
+	if (keeps_time)
+		assign_slots(profile, recordings, end);
 	if (end > 2)
 		join_rows(profile, recordings, end);
 	merge_spreads(profile, recordings, end);

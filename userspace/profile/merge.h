@@ -17,11 +17,19 @@ struct recording {
 	const char *file;
 	struct profile *facts; /* holds nothing else */
 	uint32_t first_row, end_row;
-	struct record_span extremes, steps, events;
+	struct record_span extremes, steps, events, intervals;
+	uint16_t slot;
 };
 
+/* Leaves it out of the merge. */
+void recording_discard(struct recording *recording);
+
 /* Makes one profile of recordings 1 to @end - 1. Returns 0, or -1 after a message. */
-int merge_recordings(struct profile *profile, struct recording *recordings, uint32_t end);
+int merge_recordings(struct profile *profile, struct recording *recordings, uint32_t end,
+		     bool keeps_time);
+
+/* merge_intervals.c: discards what others hold too. Returns 0, or -1 after a message. */
+int merge_intervals(struct profile *profile, struct recording *recordings, uint32_t end);
 
 /* merge_calls.c: the first needs all recordings' facts, the second skips those without any. */
 void merge_events(struct profile *profile, struct recording *recordings, uint32_t end);

@@ -12,6 +12,9 @@ static const struct {
 	double least_share; /* of all samples; a few of these are normal */
 } losses[] = {
 	{ "cut_off", "recording(s) cut off; only the whole chunks are counted", 0 },
+	{ "unreadable", "file(s) could not be read, and are left out", 0 },
+	{ "unsaved", "interval(s) before or among these are missing; watch could not save them",
+	  0 },
 	{ "dropped", "samples found no room and stand under [dropped]; raise memory=", 0 },
 	{ "unlabelled", "samples lost labels such as task or CPU; raise memory=", 0 },
 	{ "truncated",

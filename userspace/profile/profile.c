@@ -25,6 +25,8 @@ struct profile *profile_new(void)
 	TABLE_INIT(&profile->extremes, offsetof(struct extremes, stack_min));
 	TABLE_INIT(&profile->steps, offsetof(struct step, frame) + sizeof(uint32_t));
 	TABLE_INIT(&profile->events, 0);
+	TABLE_INIT(&profile->intervals, 0);
+	TABLE_INIT(&profile->slots, 0);
 	return profile;
 }
 
@@ -45,6 +47,8 @@ void profile_free(struct profile *profile)
 	table_free(&profile->extremes.table);
 	table_free(&profile->steps.table);
 	table_free(&profile->events.table);
+	table_free(&profile->intervals.table);
+	table_free(&profile->slots.table);
 	free(profile);
 }
 

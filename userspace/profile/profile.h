@@ -16,10 +16,21 @@
 
 #include <kprof/format.h>
 
+#include "profile/period.h"
 #include "util/strings.h"
 #include "util/util.h"
 
-#define CHUNK_TYPES (KPROF_CHUNK_EVENTS + 1)
+/* The one table of the format that the module never writes. */
+#define CHUNK_INTERVALS 13
+#define CHUNK_TYPES (CHUNK_INTERVALS + 1)
+
+enum interval_field {
+	INTERVAL_PROFILE,
+	INTERVAL_NUMBER,
+	INTERVAL_ELAPSED,
+	INTERVAL_CUT_OFF,
+	INTERVAL_FIELDS
+};
 
 /* One build of the kernel or of a module. */
 struct module {
@@ -60,7 +71,8 @@ struct row {
 	uint32_t stack; /* never 0; its innermost frame is where the weight fell */
 	uint32_t task;
 	uint32_t cpu; /* its number plus 1 */
-	uint32_t context; /* enum kprof_context */
+	uint16_t context; /* enum kprof_context */
+	uint16_t slot; /* when; 0 unless the reader was asked to keep that */
 	uint32_t waker; /* a task */
 	uint32_t sums; /* this row's own; 0 unless calls were timed */
 	uint64_t weight; /* in profile_unit() */
@@ -100,6 +112,16 @@ struct timeline_event {
 	uint8_t context;
 };
 
+/* A picture of one interval of one profile, taken when @elapsed_ns of it had passed. */
+struct interval {
+	uint64_t number;
+	uint32_t profile; /* a string */
+	uint32_t is_cut_off;
+	uint64_t elapsed_ns;
+};
+
+#define INTERVAL_KEY_SIZE offsetof(struct interval, is_cut_off)
+
 struct fact {
 	uint32_t key;
 	uint32_t text; /* 0 if the fact is a number */
@@ -121,17 +143,26 @@ struct profile {
 	TABLE(struct extremes) extremes;
 	TABLE(struct step) steps;
 	TABLE(struct timeline_event) events;
+	TABLE(struct interval) intervals; /* those that the rows hold, if they have names */
+	struct slots slots;
 	uint64_t weight, count; /* of all rows */
 };
 
 struct profile *profile_new(void);
 void profile_free(struct profile *profile);
 
+/* All zeroes reads everything, and adds up equal rows whatever their time. */
+struct reading {
+	struct period period;
+	bool keeps_time; /* in the rows' slots, if there would be several */
+};
+
 /*
- * Reads and merges the recordings in these files; "-" is standard input. No file needs a size or
- * has to be seekable. On failure they tell the user why and return NULL.
+ * Reads and merges the recordings in these files and directories; "-" is standard input. No file
+ * needs a size or has to be seekable. On failure they tell the user why and return NULL.
  */
 struct profile *profile_load(char *const *paths, size_t count);
+struct profile *profile_load_as(char *const *paths, size_t count, const struct reading *reading);
 struct profile *profile_load_fd(int fd, const char *name);
 
 /* Sets @weight and @count after a change to the rows. */
@@ -171,6 +202,9 @@ void profile_remove_fact(struct profile *profile, const char *key);
 /* "samples", "events", "ns", "bytes", ... The reader admits only plain words for these two. */
 const char *profile_unit(const struct profile *profile);
 const char *profile_event(const struct profile *profile);
+
+/* From the beginning of its first interval to the end of its last; zeroes if that is not known. */
+struct period profile_period(const struct profile *profile);
 
 /* Whether the rows are timed calls, and so exact. */
 bool profile_is_timed(const struct profile *profile);

@@ -2,15 +2,19 @@
 /* Reads Documentation/recording-format.md, in one pass, and trusts none of it. */
 #include <ctype.h>
 #include <endian.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include "profile/directory.h"
 #include "profile/merge.h"
 #include "profile/stream.h"
+#include "util/moment.h"
 
 #define RECORDS_MAX 50000000
 #define RECORDINGS_MAX 250000
@@ -22,7 +26,12 @@ struct reader {
 	struct profile *profile;
 
 	TABLE(struct recording) recordings;
+	TABLE(uint32_t) last_children; /* for each of the profile's stacks */
 	uint8_t *payload;
+	struct reading reading;
+	struct period passed_over; /* all that lay outside the period */
+	struct strings member_names;
+	uint64_t unreadable;
 
 	const char *name;
 	struct stream *stream;
@@ -131,9 +140,22 @@ static uint32_t read_frame(struct reader *reader, const uint64_t *field)
 	return table_intern(&reader->profile->frames.table, &frame);
 }
 
+/* Most stacks only ever lead on to one, and remembering it spares a search in a large table. */
+static uint32_t find_stack(struct reader *reader, const struct stack *stack)
+{
+	struct profile *profile = reader->profile;
+	uint32_t *child;
+
+	while (reader->last_children.end <= stack->parent)
+		table_append(&reader->last_children.table, &(uint32_t){ 0 });
+	child = &reader->last_children.at[stack->parent];
+	if (!*child || profile->stacks.at[*child].frame != stack->frame)
+		*child = table_intern(&profile->stacks.table, stack);
+	return *child;
+}
+
 static uint32_t add_stack(struct reader *reader, uint64_t parent, uint64_t frame)
 {
-	struct table *stacks = &reader->profile->stacks.table;
 	struct stack stack = {
 		.parent = optional(reader, KPROF_CHUNK_STACKS, parent),
 		.frame = required(reader, KPROF_CHUNK_FRAMES, frame),
@@ -141,8 +163,8 @@ static uint32_t add_stack(struct reader *reader, uint64_t parent, uint64_t frame
 
 	/* Looking for repeats pays only once there is an earlier recording to share with. */
 	if (reader->recordings.end == 1)
-		return table_append(stacks, &stack);
-	return table_intern(stacks, &stack);
+		return table_append(&reader->profile->stacks.table, &stack);
+	return find_stack(reader, &stack);
 }
 
 static uint32_t read_stack(struct reader *reader, const uint64_t *field)
@@ -252,12 +274,25 @@ static uint32_t read_event(struct reader *reader, const uint64_t *field)
 	return table_append(&reader->profile->events.table, &event);
 }
 
+static uint32_t read_interval(struct reader *reader, const uint64_t *field)
+{
+	struct interval interval = {
+		.profile = required(reader, KPROF_CHUNK_STRINGS, field[INTERVAL_PROFILE]),
+		.number = field[INTERVAL_NUMBER],
+		.elapsed_ns = field[INTERVAL_ELAPSED],
+		.is_cut_off = !!field[INTERVAL_CUT_OFF],
+	};
+
+	return table_append(&reader->profile->intervals.table, &interval);
+}
+
 static uint32_t (*const read_record[CHUNK_TYPES])(struct reader *, const uint64_t *) = {
 	[KPROF_CHUNK_FACTS] = read_fact,	 [KPROF_CHUNK_MODULES] = read_module,
 	[KPROF_CHUNK_FUNCTIONS] = read_function, [KPROF_CHUNK_FRAMES] = read_frame,
 	[KPROF_CHUNK_STACKS] = read_stack,	 [KPROF_CHUNK_TASKS] = read_task,
 	[KPROF_CHUNK_ROWS] = read_row,		 [KPROF_CHUNK_TIMES] = read_extremes,
 	[KPROF_CHUNK_HISTOGRAM] = read_step,	 [KPROF_CHUNK_EVENTS] = read_event,
+	[CHUNK_INTERVALS] = read_interval,
 };
 
 static void remember(struct reader *reader, enum kprof_chunk_type type, uint32_t number)
@@ -368,6 +403,61 @@ static bool is_word(const char *text)
 	return true;
 }
 
+/* Takes back the last recordings, so that the next will have this @number. */
+static void forget_from(struct reader *reader, uint32_t number)
+{
+	while (reader->recordings.end > number) {
+		struct recording *last = &reader->recordings.at[--reader->recordings.end];
+
+		reader->profile->rows.end = last->first_row;
+		reader->profile->extremes.end = last->extremes.first;
+		reader->profile->steps.end = last->steps.first;
+		reader->profile->events.end = last->events.first;
+		reader->profile->intervals.end = last->intervals.first;
+		recording_discard(last);
+	}
+}
+
+static void name_intervals(struct reader *reader, struct record_span *span, bool is_whole)
+{
+	struct profile *profile = reader->profile;
+	struct interval own = {
+		.profile = strings_add(&profile->strings, profile_text(reader->facts, "profile")),
+		.number = profile_number(reader->facts, "interval"),
+		.elapsed_ns = profile_number(reader->facts, "elapsed_ns"),
+		.is_cut_off = !!profile_number(reader->facts, "cut_off"),
+	};
+
+	if (own.profile) {
+		profile->intervals.end = span->first;
+		table_append(&profile->intervals.table, &own);
+	}
+	span->end = profile->intervals.end;
+	for (uint32_t i = span->first; i < span->end; i++)
+		profile->intervals.at[i].is_cut_off |= !is_whole;
+}
+
+static bool is_in_period(struct reader *reader)
+{
+	uint64_t recordings = profile_number(reader->facts, "recordings");
+	const struct period *asked = &reader->reading.period;
+	struct period own = profile_period(reader->facts);
+
+	if (!period_is_set(asked))
+		return true;
+	if (period_takes(asked, &own)) {
+		/* A merged one may reach out by as much as one of its intervals would. */
+		if (recordings <= 1 ||
+		    period_overlap(&own, &own) - period_overlap(asked, &own) <=
+			    profile_number(reader->facts, "elapsed_ns") / recordings)
+			return true;
+		warnx("%s: left out: it is merged, and only a part of it is of that time",
+		      reader->name);
+	}
+	period_widen(&reader->passed_over, &own);
+	return false;
+}
+
 static enum ending read_recording(struct reader *reader, union header *header)
 {
 	struct recording recording = {
@@ -376,6 +466,7 @@ static enum ending read_recording(struct reader *reader, union header *header)
 		.extremes.first = reader->profile->extremes.end,
 		.steps.first = reader->profile->steps.end,
 		.events.first = reader->profile->events.end,
+		.intervals.first = reader->profile->intervals.end,
 	};
 	enum ending ending;
 
@@ -395,6 +486,7 @@ static enum ending read_recording(struct reader *reader, union header *header)
 	recording.extremes.end = reader->profile->extremes.end;
 	recording.steps.end = reader->profile->steps.end;
 	recording.events.end = reader->profile->events.end;
+	name_intervals(reader, &recording.intervals, ending == ENDS_WHOLE);
 	table_append(&reader->recordings.table, &recording);
 
 	if (ending == ENDS_IN_ERROR)
@@ -405,6 +497,8 @@ static enum ending read_recording(struct reader *reader, union header *header)
 		warnx("%s: cut off; using the chunks that are whole", reader->name);
 		profile_set_number(reader->facts, "cut_off", 1);
 	}
+	if (!is_in_period(reader))
+		forget_from(reader, reader->recordings.end - 1);
 	return ending;
 }
 
@@ -469,8 +563,74 @@ static int read_fd(struct reader *reader, int fd, const char *name)
 	return error;
 }
 
+/* Spares opening a week of files for a minute of them. */
+static bool is_named_outside_period(struct reader *reader, const char *text)
+{
+	struct watched_name name;
+	struct period period;
+
+	if (!period_is_set(&reader->reading.period) || !watched_name_parse(&name, text))
+		return false;
+	period.begin = name.begin * NSEC_PER_SEC;
+	period.end = (name.begin + name.seconds + 1) * NSEC_PER_SEC;
+	if (period_overlap(&reader->reading.period, &period))
+		return false;
+	period.end -= NSEC_PER_SEC;
+	period_widen(&reader->passed_over, &period);
+	return true;
+}
+
+/* One damaged file must not close the whole history, and watch may delete one at any time. */
+static int read_member(struct reader *reader, int directory, const char *path, const char *name)
+{
+	int fd = openat(directory, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC), cause = errno;
+	char *plain = escape(name, "");
+	uint32_t shown =
+		strings_take(&reader->member_names,
+			     xasprintf("%s%s%s", path, has_suffix(path, "/") ? "" : "/", plain));
+	uint32_t first = reader->recordings.end;
+	struct stat status;
+	int error = 0;
+
+	free(plain);
+	if (fd < 0)
+		return cause == ENOENT ?
+			       0 :
+			       fail("%s: %s", reader->member_names.at[shown], strerror(cause));
+	if (!fstat(fd, &status) && S_ISREG(status.st_mode))
+		error = read_fd(reader, fd, reader->member_names.at[shown]);
+	close(fd);
+	if (!error || reader->recordings.end > RECORDINGS_MAX)
+		return error;
+	forget_from(reader, first);
+	reader->damage = NULL;
+	reader->unreadable++;
+	return 0;
+}
+
+static int read_directory(struct reader *reader, int fd, const char *path)
+{
+	struct dirent **entries;
+	int count = directory_list(fd, &entries), error = 0;
+
+	if (count < 0)
+		return fail("%s: %m", path);
+	for (int i = 0; i < count; i++) {
+		if (!error && !is_named_outside_period(reader, entries[i]->d_name))
+			error = read_member(reader, fd, path, entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	if (!count)
+		return fail(
+			"%s: has no .kprof file; 'kprof watch' saves its first when an interval ends",
+			path);
+	return error;
+}
+
 static int read_path(struct reader *reader, const char *path)
 {
+	struct stat status;
 	int fd, error;
 
 	if (!strcmp(path, "-"))
@@ -478,7 +638,10 @@ static int read_path(struct reader *reader, const char *path)
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return fail("%s: %m", path);
-	error = read_fd(reader, fd, path);
+	if (!fstat(fd, &status) && S_ISDIR(status.st_mode))
+		error = read_directory(reader, fd, path);
+	else
+		error = read_fd(reader, fd, path);
 	close(fd);
 	return error;
 }
@@ -487,10 +650,27 @@ static void reader_init(struct reader *reader)
 {
 	*reader = (struct reader){ .profile = profile_new(),
 				   .payload = xcalloc(KPROF_CHUNK_MAX, 1) };
+	strings_init(&reader->member_names);
 	TABLE_INIT(&reader->recordings, 0);
+	TABLE_INIT(&reader->last_children, 0);
 	TABLE_INIT(&reader->depths, 0);
 	for (size_t i = 0; i < CHUNK_TYPES; i++)
 		TABLE_INIT(&reader->numbers[i], 0);
+}
+
+static int explain_emptiness(const struct reader *reader)
+{
+	char *span;
+
+	if (!period_is_set(&reader->passed_over))
+		return fail("no recording %s",
+			    reader->unreadable || !period_is_set(&reader->reading.period) ?
+				    "could be read" :
+				    "says when it was made; leave out --since and --until");
+	span = moment_format_span(reader->passed_over.begin, reader->passed_over.end);
+	warnx("nothing was recorded at that time; the recordings reach from %s", span);
+	free(span);
+	return -1;
 }
 
 static struct profile *reader_finish(struct reader *reader, int error)
@@ -498,30 +678,43 @@ static struct profile *reader_finish(struct reader *reader, int error)
 	struct profile *profile = reader->profile;
 
 	free(reader->payload);
+	table_free(&reader->last_children.table);
 	table_free(&reader->depths.table);
 	for (size_t i = 0; i < CHUNK_TYPES; i++)
 		table_free(&reader->numbers[i].table);
 	table_drop_index(&profile->stacks.table);
 
-	if (error || merge_recordings(profile, reader->recordings.at, reader->recordings.end)) {
+	if (reader->unreadable)
+		profile_set_number(profile, "unreadable", reader->unreadable);
+	if (!error && reader->recordings.end == 1)
+		error = explain_emptiness(reader);
+	if (error || merge_recordings(profile, reader->recordings.at, reader->recordings.end,
+				      reader->reading.keeps_time)) {
 		profile_free(profile);
 		profile = NULL;
 	}
 	for (uint32_t i = 1; i < reader->recordings.end; i++)
 		profile_free(reader->recordings.at[i].facts);
 	table_free(&reader->recordings.table);
+	strings_free(&reader->member_names);
 	return profile;
 }
 
-struct profile *profile_load(char *const *paths, size_t count)
+struct profile *profile_load_as(char *const *paths, size_t count, const struct reading *reading)
 {
 	struct reader reader;
 	int error = count ? 0 : fail("no recording to read");
 
 	reader_init(&reader);
+	reader.reading = *reading;
 	for (size_t i = 0; i < count && !error; i++)
 		error = read_path(&reader, paths[i]);
 	return reader_finish(&reader, error);
+}
+
+struct profile *profile_load(char *const *paths, size_t count)
+{
+	return profile_load_as(paths, count, &(struct reading){});
 }
 
 struct profile *profile_load_fd(int fd, const char *name)

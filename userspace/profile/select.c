@@ -211,6 +211,7 @@ static void record_selection(struct profile *profile, const struct selection *se
 	profile_set_number(profile, "taken", profile->count);
 	/* It is no longer a picture of its whole interval, and must not stand in for one. */
 	profile_remove_fact(profile, "profile");
+	profile->intervals.end = 1;
 }
 
 struct judge {

@@ -99,5 +99,6 @@ struct profile *wall_join(struct profile *const parts[WALL_STATES])
 		profile_set_number(wall, shared[i], profile_number(running, shared[i]));
 	profile_set_text(wall, "profile", profile_text(running, "profile"));
 	profile_remove_fact(wall, "recordings");
+	wall->intervals.end = 1;
 	return wall;
 }

@@ -98,7 +98,7 @@ function stepBack(graph) {
 	else if (state.focused !== NONE || state.selected !== NONE)
 		update({ focused: NONE, selected: NONE });
 	else if (state.selection.some(chosen => chosen.size))
-		update({ selection: data.labels.map(() => new Set()) });
+		update({ selection: noChoices() });
 }
 
 /** @param {HTMLSelectElement} select */
@@ -127,6 +127,7 @@ function setUpKeys(graph) {
 		'i': () => update({ inverted: !state.inverted }),
 		'n': () => selectNextMatch(1),
 		'N': () => selectNextMatch(-1),
+		's': () => byId('bars', HTMLElement).focus(),
 		't': () => update({ dark: !state.dark }),
 	};
 

@@ -10,11 +10,17 @@
  * @property {Record<string, number|undefined>} figures By the titles of showtimes.
  * @property {Step[]} steps
  *
+ * @typedef {object} Bar Of the time strip. All in ms.
+ * @property {number} begin Since 1970.
+ * @property {number} end
+ * @property {number} elapsed The time recorded in it.
+ *
  * @typedef {object} Side A profile. A comparison has two: the old, then the new.
  * @property {string} unit
  * @property {number} nsPerWeight 0 if the weight is not time.
  * @property {Record<string, string|number>} facts
  * @property {string[]} notes What was lost, and other reasons for doubt.
+ * @property {Bar[]} bars Empty unless it has several intervals; never in a comparison.
  * @property {Times[]} times Empty unless calls were timed.
  *
  * @typedef {object} Data
@@ -64,6 +70,9 @@ function readTable(id, fields) {
 const data = JSON.parse(byId('data', HTMLScriptElement).text);
 const isDiff = data.sides.length > 1;
 const isTimed = data.sides.some(side => side.times.length);
+const { bars } = data.sides[0];
+/** The place of the chosen bars in a selection, after the labels. */
+const TIME = data.labels.length;
 const functionCount = data.functions.length;
 /** Every function that is code or a marker, in the order that settles ties. */
 const listedFunctions = [...data.functions.keys()].filter(fn => !isHeading(fn))
@@ -74,8 +83,9 @@ const rowTables = data.sides.map((_, side) => {
 	const [stack, weight, origin] =
 		readTable(`rows${side}`, [Int32Array, Float64Array, Int32Array]);
 	const labels = readTable(`origins${side}`, data.labels.map(() => Int32Array));
+	const [bar] = readTable(`bars${side}`, [Int32Array]);
 
-	return { stack, weight, origin, labels };
+	return { stack, weight, origin, labels, bar };
 });
 
 /** @typedef {typeof rowTables[0]} Rows */

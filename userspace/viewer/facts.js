@@ -37,8 +37,11 @@ function describeRecording() {
 	const weights = sides.map(({ sum }, index) =>
 		(sum === wholes[index] ? '' : `${formatBareWeight(sum, index)} of `) +
 		formatWeight(wholes[index], index));
+	const where = ['host', 'release', 'arch'];
+	// A strip tells the time itself.
+	const keys = bars.length ? where : ['elapsed_ns', ...where, 'begin_ns'];
 
-	return [weights, ...['elapsed_ns', 'host', 'release', 'arch', 'begin_ns'].map(factsFor)]
+	return [weights, ...keys.map(factsFor)]
 		.map(values => [...new Set(values)].filter(Boolean).join(ARROW))
 		.filter(Boolean).join(' \u00b7 ');
 }

@@ -6,6 +6,7 @@ function main() {
 	setUpFacts();
 	setUpSearch();
 	setUpFilters();
+	setUpStrip();
 	setUpTabs();
 	setUpFunctions();
 	setUpTiming();

@@ -6,8 +6,7 @@ const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
 const state = {
 	tab: isTimed ? 'timing' : data.hasStacks ? 'graph' : 'functions',
-	/** @type {Choices} */
-	selection: data.labels.map(() => new Set()),
+	selection: noChoices(),
 	query: '',
 	/** The function in the side panel. */
 	selected: NONE,

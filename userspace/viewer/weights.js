@@ -2,7 +2,12 @@
 // Sums over the selected rows of one side.
 'use strict';
 
-/** @typedef {Set<number>[]} Choices For each label the values chosen; none means all. */
+/** @typedef {Set<number>[]} Choices For each label and for TIME, those chosen; none means all. */
+
+/** @returns {Choices} */
+function noChoices() {
+	return Array.from({ length: TIME + 1 }, () => new Set());
+}
 
 /**
  * @param {Rows} rows
@@ -10,11 +15,12 @@
  * @param {(row: number) => void} visit
  */
 function forSelectedRows(rows, selection, visit) {
-	const passes = rows.labels[0].map((_, origin) => Number(selection.every((chosen, label) =>
-		!chosen.size || chosen.has(rows.labels[label][origin]))));
+	const passes = rows.labels[0].map((_, origin) => Number(rows.labels.every((values, label) =>
+		!selection[label].size || selection[label].has(values[origin]))));
+	const times = selection[TIME];
 
 	for (let row = 0; row < rows.origin.length; row++) {
-		if (passes[rows.origin[row]])
+		if (passes[rows.origin[row]] && (!times.size || times.has(rows.bar[row])))
 			visit(row);
 	}
 }

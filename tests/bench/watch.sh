@@ -1,0 +1,129 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# What watch costs, the module's part included. Recordings go to a tmpfs, so no disk's work counts.
+
+# shellcheck source=tests/bench/helpers.bash
+. "$(dirname "$0")/helpers.bash"
+cd "$scratch"
+run_from_scratch kprof workload sleep
+
+# A minute is too long to emulate. A second at 60 times the rate has the same samples and one save.
+DEFAULT_HZ=19
+MINUTE_IN_A_SECOND=(-i 1s -F $((60 * DEFAULT_HZ)) -O memory=6M)
+BYTES_MOST=20000000
+
+# watch ARGUMENT...: its pid is "watcher".
+watch() {
+	rm -rf history
+	kprof watch -q "$@" history &
+	watcher=$!
+	await 1
+}
+
+has_saved() {
+	compgen -G "history/*s-$1.kprof" >/dev/null
+}
+
+await() {
+	until has_saved "$1"; do
+		sleep 0.05
+	done
+}
+
+newest() {
+	printf '%s\n' history/* | sed 's/.*-//; s/\..*//' | sort -n | tail -n 1
+}
+
+finish_watching() {
+	kill "$watcher"
+	wait "$watcher"
+}
+
+own_ns() {
+	cut -d ' ' -f 1 "/proc/$watcher/schedstat"
+}
+
+own_bytes() {
+	awk -v key="$1:" '$1 == key { print $2 * 1024 }' "/proc/$watcher/status"
+}
+
+# All that is neither free nor a file's, once the kernel has cleared up.
+used_bytes() {
+	sleep 0.3
+	echo 1 >/proc/sys/vm/stat_refresh
+	awk '$1 == "count:" { used -= $2 * 4 } $1 == "MemTotal:" { used += $2 }
+		$1 ~ /^(MemFree|Cached|Buffers):/ { used -= $2 }
+		END { printf "%.0f\n", used * 1024 }' /proc/meminfo /proc/zoneinfo
+}
+
+cpu_share() {
+	local alone with before first
+
+	workload mixed 400 >/dev/null
+	alone=$(timed workload mixed 16000)
+	watch "${MINUTE_IN_A_SECOND[@]}"
+	workload mixed 4000 >/dev/null
+	before=$(own_ns) first=$(newest)
+	with=$(timed workload mixed 16000)
+	row 'a minute of a busy CPU' $(((with - alone) * 1000 / (with / 1000000))) "$unit" 60000000 \
+		'that is 0.1%'
+	row '  of which rotating and saving' $((($(own_ns) - before) / ($(newest) - first))) "$unit"
+	row '  its recording' "$(stat -c %s history/*s-$(($(newest) - 1)).kprof)" bytes
+	finish_watching
+}
+
+# The peak has two full intervals in the module, its report of one, and the tool's copy of that.
+# memory CPUS
+memory() {
+	local peak tool tool_now
+
+	watch -i 2s -F $((30 * DEFAULT_HZ * $1)) -O memory=6M
+	until has_saved 3; do
+		workload mixed 200 >/dev/null
+	done
+	kill -STOP "$watcher"
+	workload mixed 8000 >/dev/null
+	echo stop >"$K"/instances/*/ctl
+	exec 4<"$K"/instances/*/previous
+	peak=$(used_bytes) tool=$(own_bytes VmHWM) tool_now=$(own_bytes RssAnon)
+	exec 4<&-
+	kill -CONT "$watcher"
+	finish_watching
+	rmmod kprofiler
+	peak=$((peak - $(used_bytes) - tool_now + tool))
+	insmod "$BUILD/kprofiler.ko"
+	row "memory, with the samples of $1 busy CPUs" $peak bytes $BYTES_MOST "the tool: $tool"
+	row '  a recording' "$(stat -c %s history/*s-3.kprof)" bytes
+}
+
+# stretch LAST: works up to that interval, and sets "ns" to the cost of each of its last hundred.
+stretch() {
+	local before serial
+
+	for serial in $(($1 - 100)) "$1"; do
+		before=$(own_ns)
+		until has_saved "$serial"; do
+			workload mixed 8 >/dev/null
+			sleep 0.2
+		done
+	done
+	ns=$((($(own_ns) - before) / 100))
+}
+
+flatness() {
+	local early_ns early_bytes
+
+	watch -i 100ms -F 1000 -O memory=6M --max-size 1M
+	stretch 200
+	early_ns=$ns early_bytes=$(used_bytes)
+	stretch 1200
+	row 'saving an interval, 1,000 intervals on' "$ns" "$unit" $((early_ns * 11 / 10)) \
+		"at first: $early_ns"
+	row 'memory gained in those' $(($(used_bytes) - early_bytes)) bytes 500000
+	finish_watching
+}
+
+cpu_share
+memory 8
+memory 64
+flatness
