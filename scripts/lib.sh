@@ -24,7 +24,7 @@ die() {
 # Describes a guest kernel: the Debian tree that is its root, and the one that builds for it.
 # One with fragments is built from source; any other is the newest that matches the pattern.
 describe_kernel() {
-	kernel=$1 tree=bookworm-amd64 fragments='' make_variables=()
+	kernel=$1 tree=bookworm-amd64 fragments='' checked='' make_variables=()
 	build_root=$cache/bookworm-kernels
 
 	case $kernel in
@@ -32,8 +32,8 @@ describe_kernel() {
 	newest) tree=trixie-amd64 pattern='*' ;;
 	6.12-arm64) tree=bookworm-arm64 pattern='6.12.*' ;;
 	rt) pattern='*-rt-*' ;;
-	kasan) fragments='x86 features lockdep kasan' ;;
-	kcsan) fragments='x86 features kcsan' make_variables=(CC=clang) ;;
+	kasan) fragments='x86 features lockdep kasan' checked=1 ;;
+	kcsan) fragments='x86 features kcsan' checked=1 make_variables=(CC=clang) ;;
 	bare) fragments='x86 bare' make_variables=(CC=clang) ;;
 	board) tree=bookworm-armhf fragments='arm board' ;;
 	nmi) tree=bookworm-arm64 fragments='arm lockdep nmi' ;;

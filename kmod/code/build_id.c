@@ -38,25 +38,28 @@ static void set_id(struct kprof_build_id *id, const struct build_id_note *note)
 }
 
 /* Reads what /sys/kernel/notes shows, whether or not sysfs is mounted. */
-void kprof_build_id_of_kernel(struct kprof_build_id *id)
+int kprof_build_id_of_kernel(struct kprof_build_id *id)
 {
-	struct kernfs_node *node = sysfs_get_dirent(kernel_kobj->sd, "notes");
+	struct kernfs_node *node = NULL;
 	struct bin_attribute *notes;
-	char *copy = NULL;
+	char *copy;
 
-	set_id(id, NULL);
+	if (IS_ENABLED(CONFIG_SYSFS))
+		node = sysfs_get_dirent(kernel_kobj->sd, "notes");
 	if (!node)
-		return;
+		return 0;
 	notes = node->priv;
-	if (notes->private) {
-		set_id(id, find_note(notes->private, notes->private + notes->size));
-	} else {
-		copy = kzalloc(notes->size, GFP_KERNEL);
-		if (copy && notes->read(NULL, kernel_kobj, notes, copy, 0, notes->size) > 0)
-			set_id(id, find_note(copy, copy + notes->size));
-	}
-	kfree(copy);
 	sysfs_put(node);
+	copy = kzalloc(notes->size, GFP_KERNEL);
+	if (!copy)
+		return -ENOMEM;
+	if (notes->private)
+		memcpy(copy, notes->private, notes->size);
+	else
+		notes->read(NULL, kernel_kobj, notes, copy, 0, notes->size);
+	set_id(id, find_note(copy, copy + notes->size));
+	kfree(copy);
+	return 0;
 }
 
 static bool inside_variable(const struct module *mod, const void *address)

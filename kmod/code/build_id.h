@@ -8,7 +8,7 @@ struct kprof_build_id {
 	char hex[2 * 20 + 1]; /* empty if there is none */
 };
 
-void kprof_build_id_of_kernel(struct kprof_build_id *id);
+int kprof_build_id_of_kernel(struct kprof_build_id *id);
 void kprof_build_id_of_module(struct kprof_build_id *id, const struct module *mod);
 
 #endif

@@ -8,6 +8,7 @@
 #include <linux/generic-radix-tree.h>
 #include <linux/sched.h>
 #include <linux/siphash.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "build_id.h"
@@ -46,7 +47,7 @@ static unsigned long __init find_text_start(struct kprof_kallsym *symbol)
 	unsigned long start = (unsigned long)sprint_symbol, step;
 
 	/* Short steps, so as not to jump the gap to a neighbour of the kernel. */
-	for (step = PAGE_SIZE * 16; step; step /= 2)
+	for (step = SZ_64K; step; step /= 2)
 		while (in_kernel(start - step, symbol))
 			start -= step + symbol->offset;
 	return start;
@@ -119,9 +120,8 @@ int __init kprof_kernel_init(void)
 
 	if (!walk)
 		return -ENOMEM;
-	kprof_build_id_of_kernel(&build_id);
 	kprof_kernel_text.start = find_text_start(&walk->symbol);
-	error = walk_text(walk) ?: keep_namesakes(walk);
+	error = kprof_build_id_of_kernel(&build_id) ?: walk_text(walk) ?: keep_namesakes(walk);
 	genradix_free(&walk->functions);
 	kfree(walk);
 	return error;
@@ -149,12 +149,14 @@ bool kprof_kernel_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_ka
 
 	if (!kprof_kallsyms_lookup(kprof_kernel_text.start + loc - KPROF_LOC_CORE, scratch))
 		return false;
-	symbol->module = "vmlinux";
-	symbol->build_id = build_id.hex;
-	symbol->name = scratch->name;
-	symbol->loc = loc - scratch->offset;
-	symbol->size = scratch->size;
-	symbol->start = symbol->loc - KPROF_LOC_CORE;
+	*symbol = (struct kprof_symbol){
+		.module = "vmlinux",
+		.build_id = build_id.hex,
+		.name = scratch->name,
+		.loc = loc - scratch->offset,
+		.size = scratch->size,
+		.start = loc - scratch->offset - KPROF_LOC_CORE,
+	};
 	namesake = bsearch(&symbol->start, namesakes, namesake_count, sizeof(*namesakes),
 			   compare_namesake);
 	symbol->ordinal = namesake ? namesake->ordinal : 0;

@@ -101,7 +101,7 @@ static struct image *new_image(const struct module *mod, u32 text_size, u32 init
 	return image;
 }
 
-static void add_module(struct module *mod, bool in_init)
+static int add_module(struct module *mod, bool in_init)
 {
 	struct kprof_span text = kprof_module_text(mod), init = {};
 	struct image *image;
@@ -109,14 +109,14 @@ static void add_module(struct module *mod, bool in_init)
 	if (in_init)
 		init = kprof_module_init_text(mod);
 	if (image_of(mod) || !(text.size + init.size))
-		return;
+		return 0;
 	image = earlier_image(mod, text.size, init.size) ?: new_image(mod, text.size, init.size);
 	if (!image)
-		return;
+		return -ENOMEM;
 	image->mod = mod;
 	image->in_init = in_init;
-	kprof_map_add(text, image->loc, &image->text_use);
-	kprof_map_add(init, image->loc + text.size, &image->init_use);
+	return kprof_map_add(text, image->loc, &image->text_use) ?:
+		       kprof_map_add(init, image->loc + text.size, &image->init_use);
 }
 
 static int copy_names(struct image *image)
@@ -168,9 +168,10 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	image = image_of(mod);
 	if (image && state != MODULE_STATE_COMING)
 		end_init(image);
-	if (state != MODULE_STATE_GOING)
-		add_module(mod, state == MODULE_STATE_COMING);
-	else if (image)
+	if (state != MODULE_STATE_GOING && add_module(mod, state == MODULE_STATE_COMING))
+		pr_warn("out of memory: functions= may miss %s; start again\n",
+			((struct module *)mod)->name);
+	if (state == MODULE_STATE_GOING && image)
 		remove_module(image);
 	mutex_unlock(&images_lock);
 	return NOTIFY_DONE;
@@ -209,50 +210,31 @@ bool kprof_code_in_module(unsigned long address)
 }
 
 /* Only a live module is sure to call the notifier again; the rest are added if they get there. */
-static void add_live_modules(void)
+static int add_live_modules(void)
 {
 	struct module *mod = THIS_MODULE;
+	int error = 0;
 
 	rcu_read_lock();
 	do {
 		if (READ_ONCE(mod->state) == MODULE_STATE_LIVE) {
 			rcu_read_unlock();
-			add_module(mod, false);
+			error = add_module(mod, false);
 			cond_resched();
 			rcu_read_lock();
 		}
 		mod = next_module(mod);
-	} while (mod != THIS_MODULE);
+	} while (!error && mod != THIS_MODULE);
 	rcu_read_unlock();
-}
-
-int kprof_code_get(struct kprof_code_user *user)
-{
-	bool first;
-	int error;
-
-	mutex_lock(&notifier_lock);
-	first = list_empty(&users);
-	error = first ? register_module_notifier(&notifier) : 0;
-	if (!error) {
-		mutex_lock(&images_lock);
-		user->since = departures;
-		list_add_tail(&user->link, &users);
-		if (first)
-			add_live_modules();
-		mutex_unlock(&images_lock);
-	}
-	mutex_unlock(&notifier_lock);
 	return error;
 }
 
-/* The user no longer looks anything up in the map. */
-void kprof_code_put(struct kprof_code_user *user)
+static void remove_user(struct kprof_code_user *user)
 {
 	struct kprof_code_user *oldest;
 	struct image *image, *next;
 
-	mutex_lock(&notifier_lock);
+	lockdep_assert_held(&notifier_lock);
 	if (list_is_singular(&users))
 		unregister_module_notifier(&notifier);
 	mutex_lock(&images_lock);
@@ -264,6 +246,33 @@ void kprof_code_put(struct kprof_code_user *user)
 		if (!oldest || (!image->mod && image->departure <= oldest->since))
 			free_image(image);
 	mutex_unlock(&images_lock);
+}
+
+int kprof_code_get(struct kprof_code_user *user)
+{
+	bool first;
+	int error;
+
+	mutex_lock(&notifier_lock);
+	first = list_empty(&users);
+	if (first)
+		register_module_notifier(&notifier);
+	mutex_lock(&images_lock);
+	user->since = departures;
+	list_add_tail(&user->link, &users);
+	error = first ? add_live_modules() : 0;
+	mutex_unlock(&images_lock);
+	if (error)
+		remove_user(user);
+	mutex_unlock(&notifier_lock);
+	return error;
+}
+
+/* The user no longer looks anything up in the map. */
+void kprof_code_put(struct kprof_code_user *user)
+{
+	mutex_lock(&notifier_lock);
+	remove_user(user);
 	mutex_unlock(&notifier_lock);
 }
 

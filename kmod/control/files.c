@@ -41,6 +41,9 @@ struct kprof_directory {
 /* The mode is not enough: a container's root has uid 0, but neither capability. */
 static int open_node(const struct file_node *node, struct file *file)
 {
+	/* Access mode 3 sets neither flag, and yet would have a report made. */
+	if (!(file->f_mode & (FMODE_READ | FMODE_WRITE)))
+		return -EACCES;
 	if (file->f_mode & FMODE_WRITE && !(node->type->operations->mode & 0200))
 		return -EACCES;
 	if (file->f_mode & FMODE_READ && !capable(CAP_PERFMON))

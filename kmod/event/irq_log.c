@@ -104,6 +104,7 @@ static void widen(struct work_struct *work)
 	mutex_lock(&users_lock);
 	if (users && !widened)
 		widened = !kprof_hooks_attach(wider_hooks, NULL, NULL);
+	WRITE_ONCE(wants_widening, widened);
 	mutex_unlock(&users_lock);
 }
 

@@ -139,6 +139,9 @@ static int perf_settle(struct kprof_session *session, struct kprof_reply *reply)
 static void perf_detach(struct kprof_session *session)
 {
 	perf_settle(session, NULL);
+	/* The call that removes a software event can interrupt its handler. */
+	if (session->event.type == PERF_TYPE_SOFTWARE)
+		synchronize_rcu();
 }
 
 static bool counts_cycles(const struct kprof_event *event)

@@ -82,6 +82,16 @@ static __always_inline bool admit(struct kprof_session *session, struct kprof_pr
 	return true;
 }
 
+static __always_inline u32 locate_pc(struct kprof_profile *profile, struct pt_regs *regs)
+{
+	unsigned long pc = instruction_pointer(regs);
+
+	if (unlikely(!kprof_regs_are_real(regs)) &&
+	    kprof_is_landmark(KPROF_LANDMARK_RETURN_HOOK, pc))
+		return KPROF_LOC_UNKNOWN;
+	return kprof_locate(&profile->generated, pc);
+}
+
 static __always_inline void take(struct kprof_session *session, const struct kprof_sample *sample)
 {
 	struct kprof_profile *profile = rcu_dereference_sched(session->profile);
@@ -110,7 +120,7 @@ static __always_inline void take(struct kprof_session *session, const struct kpr
 	} else if (sample->blind) {
 		loc = KPROF_LOC_BLIND;
 	} else if (!loc) {
-		loc = kprof_locate(&profile->generated, instruction_pointer(sample->regs));
+		loc = locate_pc(profile, sample->regs);
 	}
 	if (!stored && (!kprof_profile_add(profile, cpu, loc, sample->weight) || session->unwinder))
 		local64_add(samples, &cpu->stats[KPROF_STAT_DROPPED]);

@@ -108,11 +108,8 @@ static void note_waker(struct kprof_session *session, struct kprof_capture *capt
 	u64p_replace_bits(&capture->labels, waker, KPROF_LABEL_WAKER);
 }
 
-static noinline void task_woken(struct kprof_session *session, struct kprof_wait *wait,
-				struct task_struct *task)
+static void note_wake_up(struct kprof_session *session, struct kprof_wait *wait)
 {
-	if (!kprof_wait_lock(wait, (unsigned long)task))
-		return;
 	if (!is_runq(session)) {
 		note_waker(session, &wait->capture);
 		kprof_wait_close(session, wait);
@@ -123,6 +120,18 @@ static noinline void task_woken(struct kprof_session *session, struct kprof_wait
 		wait->begin = kprof_wait_clock();
 	}
 	kprof_wait_unlock(wait);
+}
+
+/* A task can wake itself with interrupts on. */
+static noinline void task_woken(struct kprof_session *session, struct kprof_wait *wait,
+				struct task_struct *task)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	if (kprof_wait_lock(wait, (unsigned long)task))
+		note_wake_up(session, wait);
+	local_irq_restore(flags);
 }
 
 static void waking(void *data, struct task_struct *task)
@@ -186,6 +195,20 @@ static void adopt(struct kprof_session *session, struct task_struct *task)
 	raw_spin_unlock_irq(&task->pi_lock);
 }
 
+/* A task passes its hook just before it is on the CPU, and may have been adopted in between. */
+static void disown_if_running(struct kprof_session *session, struct task_struct *task, u64 adopted)
+{
+	struct kprof_wait *wait;
+
+	local_irq_disable();
+	wait = lock_wait_of(session, task);
+	if (wait && wait->opened <= adopted && is_on_cpu(task))
+		kprof_wait_discard(session, wait);
+	else if (wait)
+		kprof_wait_unlock(wait);
+	local_irq_enable();
+}
+
 /* Returns the number of tasks, and takes a reference to each of the first @room. */
 static size_t list_tasks(struct task_struct **tasks, size_t room)
 {
@@ -205,12 +228,19 @@ static int adopt_all(struct kprof_session *session)
 {
 	size_t room = list_tasks(NULL, 0) + 1024, count, i;
 	struct task_struct **tasks = kvcalloc(room, sizeof(*tasks), GFP_KERNEL);
+	u64 adopted;
 
 	if (!tasks)
 		return -ENOMEM;
 	count = min(list_tasks(tasks, room), room);
 	for (i = 0; i < count; i++) {
 		adopt(session, tasks[i]);
+		cond_resched();
+	}
+	adopted = kprof_wait_clock();
+	synchronize_rcu();
+	for (i = 0; i < count; i++) {
+		disown_if_running(session, tasks[i], adopted);
 		put_task_struct(tasks[i]);
 		cond_resched();
 	}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
+#include <linux/highmem.h>
 #include <linux/pid_namespace.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
@@ -107,6 +108,12 @@ static int allocate_state(struct kprof_session *session)
 	return session->source_state ? kprof_scratch_init(session) : -ENOMEM;
 }
 
+/* Half of what the kernel can use for itself. */
+static size_t most_memory(void)
+{
+	return (totalram_pages() - totalhigh_pages()) / 2 * PAGE_SIZE;
+}
+
 static int set_up(struct kprof_session *session, const struct kprof_options *options,
 		  struct kprof_reply *reply)
 {
@@ -117,10 +124,16 @@ static int set_up(struct kprof_session *session, const struct kprof_options *opt
 		.options = options->text,
 		.stacks = options->stacks,
 		.divisor = options->divisor,
-		.memory = options->memory ?: SZ_16M + num_possible_cpus() * SZ_256K,
+		.memory = options->memory ?:
+					    min_t(size_t, SZ_16M + num_possible_cpus() * SZ_256K,
+						  most_memory() / 2),
 	};
 	int error;
 
+	if (spec.memory > most_memory())
+		return kprof_refuse(reply, -ERANGE,
+				    "memory= is over half of this machine's; give at most %zuM",
+				    most_memory() / SZ_1M);
 	take_options(session, options);
 	spec.counts_samples = session->counts_samples;
 	if (allocate_state(session))
@@ -183,7 +196,7 @@ static void run_clock(struct kprof_session *session)
 
 static void start_cpu(struct kprof_session *session, unsigned int cpu)
 {
-	if (!cpumask_test_cpu(cpu, &session->cpus))
+	if (!cpumask_test_cpu(cpu, &session->cpus) || cpumask_test_cpu(cpu, &session->started_cpus))
 		return;
 	if (session->event.source->cpu_start)
 		session->event.source->cpu_start(session, cpu);

@@ -7,7 +7,7 @@
 #include "arena.h"
 
 #define SHARED_BLOCK_SIZE (SZ_32K - sizeof(struct kprof_arena_block))
-#define GFP_REPORT (GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+#define GFP_REPORT (GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN)
 
 struct kprof_arena_block {
 	struct kprof_arena_block *next;
@@ -24,7 +24,8 @@ static void *add_block(struct kprof_arena *arena, size_t size)
 	}
 	/* kvmalloc() would take a large block in one piece, and hold the CPU while it is cleared. */
 	size = size_add(sizeof(*block), size);
-	block = size > SZ_32K ? __vmalloc(size, GFP_REPORT) : kvmalloc(size, GFP_REPORT);
+	block = size > SZ_32K ? __vmalloc(size, GFP_REPORT | __GFP_NORETRY) : NULL;
+	block = block ?: kvmalloc(size, GFP_REPORT | __GFP_RETRY_MAYFAIL);
 	if (!block) {
 		arena->error = -ENOMEM;
 		return NULL;

@@ -122,12 +122,20 @@ static int compare_ids(const void *a, const void *b, const void *data)
 		       (left > right) - (left < right);
 }
 
-/* Returns the numbers of all records, in the order of @compare and then of age, or NULL. */
+/*
+ * Returns the numbers of all records, in the order of @compare and then of age, or NULL. The
+ * set's next sort may reuse the array.
+ */
 u32 *kprof_set_sort(struct kprof_set *set, int (*compare)(const void *, const void *))
 {
-	u32 *ids = kprof_arena_alloc(set->arena, set->count, sizeof(*ids)), i;
 	struct order order = { set, compare };
+	u32 *ids, i;
 
+	if (!set->order || set->order_room < set->count) {
+		set->order_room = max(set->count, 2 * set->order_room);
+		set->order = kprof_arena_alloc(set->arena, set->order_room, sizeof(*ids));
+	}
+	ids = set->order;
 	if (!ids)
 		return NULL;
 	for (i = 0; i < set->count; i++) {

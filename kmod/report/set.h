@@ -20,6 +20,7 @@ struct kprof_set {
 	u32 page_room;
 	u32 *slots; /* record numbers, by open addressing */
 	unsigned int slot_bits;
+	u32 *order, order_room; /* of the last sort */
 };
 
 int kprof_set_init(struct kprof_set *set, struct kprof_arena *arena, size_t record_size,

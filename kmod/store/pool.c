@@ -49,14 +49,25 @@ static void refill_soon(struct irq_work *work)
 {
 	struct kprof_pool *pool = container_of(work, struct kprof_pool, refill_soon);
 
-	if (fill(pool, 2 * BATCH_PAGES, GFP_NOWAIT))
-		schedule_work(&pool->refill_later);
+	if (!fill(pool, 2 * BATCH_PAGES, GFP_NOWAIT))
+		return;
+	WRITE_ONCE(pool->starved, true);
+	schedule_work(&pool->refill_later);
 }
 
 static void refill_later(struct work_struct *work)
 {
-	fill(container_of(work, struct kprof_pool, refill_later), UINT_MAX,
-	     GFP_KERNEL | __GFP_RETRY_MAYFAIL);
+	struct kprof_pool *pool = container_of(work, struct kprof_pool, refill_later);
+
+	fill(pool, UINT_MAX, GFP_KERNEL | __GFP_RETRY_MAYFAIL);
+	WRITE_ONCE(pool->starved, false);
+}
+
+/* The refill can itself be timed, and want memory for that: a failing one must not ask for ever. */
+static void ask_for_pages(struct kprof_pool *pool)
+{
+	if (!READ_ONCE(pool->starved))
+		irq_work_queue(&pool->refill_soon);
 }
 
 /* @size includes the pool's own bookkeeping. Call kprof_pool_destroy() even if this fails. */
@@ -103,13 +114,13 @@ void *kprof_pool_alloc(struct kprof_pool *pool, size_t size, unsigned long ceili
 			return NULL;
 		page = READ_ONCE(pool->pages[start / PAGE_SIZE]);
 		if (!page) {
-			irq_work_queue(&pool->refill_soon);
+			ask_for_pages(pool);
 			return NULL;
 		}
 	} while (!atomic_long_try_cmpxchg(&pool->used, &used, start + size));
 
 	if (!offset_in_page(start) && !(start / PAGE_SIZE % BATCH_PAGES) && pages_lacking(pool))
-		irq_work_queue(&pool->refill_soon);
+		ask_for_pages(pool);
 	return page + offset_in_page(start);
 }
 

@@ -15,6 +15,7 @@ struct kprof_pool {
 	void **pages;
 	struct irq_work refill_soon;
 	struct work_struct refill_later;
+	bool starved; /* until refill_later has run */
 
 	atomic_long_t used ____cacheline_aligned;
 	atomic_long_t set_aside; /* of used: PC counters, which do not count against any ceiling */

@@ -69,13 +69,14 @@ bool kprof_ring_mark_loss(struct kprof_ring *ring, u64 ticks)
 
 	if (!record)
 		return false;
-	*record = (struct kprof_ring_record){
-		.ticks = ticks,
-		.value = local_xchg(&ring->lost, 0),
-		.cpu = ring->cpu,
-		.what = KPROF_EVENT_LOST,
-		.lap = !lap,
-	};
+	/* One by one: to clear the whole record would, on every other lap, commit it. */
+	record->ticks = ticks;
+	record->value = local_xchg(&ring->lost, 0);
+	record->loc = 0;
+	record->site = 0;
+	record->task = 0;
+	record->cpu = ring->cpu;
+	record->what = KPROF_EVENT_LOST;
 	kprof_ring_commit(record, lap);
 	return true;
 }

@@ -130,6 +130,9 @@ void kprof_walk_kernel(struct kprof_walk *walk, struct pt_regs *regs)
 		walk_from_regs(walk, regs);
 	else
 		walk_from_here(walk, regs);
+	/* A made-up PC is a return address, which a tracer may have replaced. */
+	if (unlikely(!walk->count))
+		kprof_walk_just(walk, KPROF_LOC_UNKNOWN);
 }
 
 /* The caller holds the task's pi_lock, without which it can neither be woken nor die. */

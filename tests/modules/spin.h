@@ -25,7 +25,7 @@ struct work {
 static __always_inline untimed void spin_rounds(unsigned long rounds)
 {
 #if defined(CONFIG_ARM64) || defined(CONFIG_ARM)
-	asm volatile("1: .rept 62; nop; .endr; subs %0, %0, 1; b.ne 1b" : "+r"(rounds) : : "cc");
+	asm volatile("1: .rept 62; nop; .endr; subs %0, %0, #1; bne 1b" : "+r"(rounds) : : "cc");
 #else
 	asm volatile("1: .rept 62; nop; .endr; dec %0; jnz 1b" : "+r"(rounds) : : "cc");
 #endif
@@ -36,7 +36,7 @@ static __always_inline untimed void spin_until(ktime_t end)
 	s64 left;
 
 	while ((left = end - ktime_get()) > 0)
-		spin_rounds(min_t(s64, left, 50 * NSEC_PER_USEC) / 64 + 1);
+		spin_rounds((u32)min_t(s64, left, 50 * NSEC_PER_USEC) / 64 + 1);
 }
 
 static __always_inline untimed void spin_us(u64 us)

@@ -10,6 +10,8 @@
 #define BATCHES 16
 #define CALLS 32
 
+static DEFINE_MUTEX(target_lock); /* two probes on it would each count the other's cost */
+
 static noinline void hooked_target(struct kprof_listeners *listeners)
 {
 	kprof_trial_enter(hooked_target, listeners);
@@ -95,12 +97,14 @@ int kprof_calibrate(struct kprof_timing *timing, struct kprof_reply *reply)
 	hook_cost = measure(timing, &own, hooked_target, &facts->hook_inner_ns,
 			    &facts->hook_outer_ns);
 	if (timing->probes) {
+		mutex_lock(&target_lock);
 		error = kprof_probes_arm_target(timing->probes);
 		if (!error)
 			timing->probe_cost = measure(timing, &own, probed_target,
 						     &facts->probe_inner_ns,
 						     &facts->probe_outer_ns);
 		kprof_probes_disarm(timing->probes);
+		mutex_unlock(&target_lock);
 	}
 	session->selective = true;
 	timing->calibrating = false;

@@ -6,6 +6,8 @@
  */
 #include <linux/fprobe.h>
 #include <linux/kprobes.h>
+#include <linux/random.h>
+#include <linux/sched/mm.h>
 #include <linux/slab.h>
 
 #include "probes.h"
@@ -26,6 +28,7 @@ struct group {
 	unsigned int count;
 #ifdef KPROF_HAVE_FPROBE
 	struct fprobe fprobe;
+	u64 stamp;
 #endif
 	struct kretprobe **armed;
 	struct probe {
@@ -53,6 +56,12 @@ struct kprof_probes {
 struct ticket {
 	struct kprof_shadow *shadow;
 	struct kprof_call *call;
+};
+
+/* Since 6.14, a return that is pending goes to whichever fprobe is now at its probe's address. */
+struct stamped_ticket {
+	struct ticket ticket;
+	u64 stamp;
 };
 
 static __always_inline int enter(struct kprof_timing *timing, struct ticket *ticket,
@@ -171,6 +180,35 @@ static int arm_kretprobes(struct kprof_probes *probes, struct group *group,
 	return 0;
 }
 
+static int kretprobe_declines(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	return 1;
+}
+
+/*
+ * Disarming allocates, and the kernel cannot try twice. A probe that stays armed is made idle, and
+ * keeps its memory and this module for good. Returns whether all are gone.
+ */
+static bool disarm_kretprobes(struct group *group)
+{
+	unsigned int i, gone = 0;
+
+	for (i = 0; i < group->count; i++) {
+		struct kretprobe *kretprobe = group->armed[i];
+
+		if (disable_kretprobe(kretprobe)) {
+			WRITE_ONCE(kretprobe->entry_handler, kretprobe_declines);
+			WRITE_ONCE(kretprobe->handler, kretprobe_declines);
+			__module_get(THIS_MODULE);
+		} else {
+			swap(group->armed[gone], group->armed[i]);
+			gone++;
+		}
+	}
+	unregister_kretprobes(group->armed, gone);
+	return gone == group->count;
+}
+
 #ifdef KPROF_HAVE_FPROBE
 /* Calls that the graph tracer had no room for are counted only in the task. */
 static __always_inline void count_overruns(struct kprof_timing *timing, struct ticket *ticket,
@@ -190,16 +228,18 @@ static __always_inline void count_overruns(struct kprof_timing *timing, struct t
 static int fprobe_entered(struct fprobe *fprobe, unsigned long address, unsigned long site,
 			  struct kprof_fprobe_regs *regs, void *ticket)
 {
-	struct kprof_timing *timing = container_of(fprobe, struct group, fprobe)->timing;
+	struct group *group = container_of(fprobe, struct group, fprobe);
 	int result;
 
+	if (!__is_defined(KPROF_HAVE_FPROBE_POOL))
+		((struct stamped_ticket *)ticket)->stamp = group->stamp;
 	preempt_disable_notrace();
-	result = enter(timing, ticket,
+	result = enter(group->timing, ticket,
 		       (struct kprof_entry_point){ .key = address,
 						   .sp = kprof_fprobe_stack_pointer(regs),
 						   .site = site });
 	if (!result)
-		count_overruns(timing, ticket, true);
+		count_overruns(group->timing, ticket, true);
 	preempt_enable_notrace();
 	return result;
 }
@@ -207,11 +247,14 @@ static int fprobe_entered(struct fprobe *fprobe, unsigned long address, unsigned
 static void fprobe_returned(struct fprobe *fprobe, unsigned long address, unsigned long site,
 			    struct kprof_fprobe_regs *regs, void *ticket)
 {
-	struct kprof_timing *timing = container_of(fprobe, struct group, fprobe)->timing;
+	struct group *group = container_of(fprobe, struct group, fprobe);
 
+	if (!__is_defined(KPROF_HAVE_FPROBE_POOL) &&
+	    unlikely(((struct stamped_ticket *)ticket)->stamp != group->stamp))
+		return;
 	preempt_disable_notrace();
-	count_overruns(timing, ticket, false);
-	leave(timing, ticket);
+	count_overruns(group->timing, ticket, false);
+	leave(group->timing, ticket);
 	preempt_enable_notrace();
 }
 
@@ -222,14 +265,25 @@ static int arm_fprobe(struct group *group, unsigned long *addresses, unsigned in
 
 	group->fprobe.entry_handler = fprobe_entered;
 	group->fprobe.exit_handler = fprobe_returned;
-	group->fprobe.entry_data_size = sizeof(struct ticket);
+	group->fprobe.entry_data_size = __is_defined(KPROF_HAVE_FPROBE_POOL) ?
+						sizeof(struct ticket) :
+						sizeof(struct stamped_ticket);
+	group->stamp = get_random_u64();
 	kprof_fprobe_set_pool(&group->fprobe, pool);
 	error = register_fprobe_ips(&group->fprobe, addresses, count);
 	group->count = error ? 0 : count;
 	return error;
 }
 
-#define disarm_fprobe(group) unregister_fprobe(&(group)->fprobe)
+/* Some kernels allocate to unregister, and do not wait for handlers that are running. */
+static void disarm_fprobe(struct group *group)
+{
+	while (unregister_fprobe(&group->fprobe) == -ENOMEM)
+		memalloc_retry_wait(GFP_KERNEL);
+	if (!__is_defined(KPROF_HAVE_FPROBE_POOL))
+		synchronize_rcu();
+}
+
 #define fprobe_misses(group) READ_ONCE((group)->fprobe.nmissed)
 #else
 #define arm_fprobe(group, addresses, count, pool) (-EOPNOTSUPP)
@@ -262,15 +316,16 @@ static void publish_facts(struct kprof_probes *probes)
 
 static void remove_group(struct kprof_probes *probes, struct group *group)
 {
+	bool gone = probes->by_fprobe || disarm_kretprobes(group);
+
 	if (group->count && probes->by_fprobe)
 		disarm_fprobe(group);
-	else if (group->count)
-		unregister_kretprobes(group->armed, group->count);
 	probes->past_misses += misses_of(probes, group);
 	probes->memory_used -= group->bytes;
 	list_del(&group->link);
 	kvfree(group->armed);
-	kvfree(group);
+	if (gone)
+		kvfree(group);
 }
 
 /* What the kernel takes for a pool of so many open calls. */

@@ -11,9 +11,10 @@ EXPORT_SYMBOL_GPL(kprof_timing_on);
 static DEFINE_MUTEX(listeners_lock);
 static struct kprof_listeners attached = { .all = LIST_HEAD_INIT(attached.all) };
 
-/* With preemption off. */
+/* With preemption off. A stop could not wait for a CPU that is deep in idle, or going offline. */
 #define for_each_timing(timing, listeners) \
-	list_for_each_entry_rcu(timing, &(listeners)->all, link, true)
+	if (likely(rcu_is_watching()))     \
+		list_for_each_entry_rcu(timing, &(listeners)->all, link, true)
 
 static void choose_quick(struct kprof_listeners *listeners)
 {

@@ -21,9 +21,9 @@ void kprof_selection_leave_out(struct kprof_selection *selection, const char *na
  * A return probe anywhere but at a true function's entry corrupts the stack, and kprobes does not
  * check. What ftrace accepts is such an entry, and is meant to be traced.
  */
-static bool is_timeable(struct kprof_selection *selection, unsigned long address)
+static int try_ftrace(struct kprof_selection *selection, unsigned long address)
 {
-	return !ftrace_set_filter_ip(selection->tester, address, false, true);
+	return ftrace_set_filter_ip(selection->tester, address, false, true);
 }
 
 static bool is_fragment(const char *name)
@@ -48,8 +48,8 @@ static int consider(void *data, const struct kprof_symbol *symbol, unsigned long
 {
 	struct kprof_selection *selection = data;
 	u64 chosen_by = 0;
-	bool timeable;
 	unsigned int i;
+	int error;
 
 	if (is_fragment(symbol->name))
 		return 0;
@@ -69,12 +69,14 @@ static int consider(void *data, const struct kprof_symbol *symbol, unsigned long
 		return 0;
 	if (selection->count == KPROF_FUNCTIONS_MAX)
 		return -E2BIG;
-	timeable = is_timeable(selection, address);
+	error = try_ftrace(selection, address);
+	if (error == -ENOMEM)
+		return error;
 	for (; chosen_by; chosen_by &= chosen_by - 1) {
 		selection->choices[__ffs64(chosen_by)].found++;
-		selection->choices[__ffs64(chosen_by)].timeable += timeable;
+		selection->choices[__ffs64(chosen_by)].timeable += !error;
 	}
-	if (timeable)
+	if (!error)
 		selection->matches[selection->count++] =
 			(struct kprof_match){ address, symbol->owner, symbol->is_init };
 	else

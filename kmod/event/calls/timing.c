@@ -118,6 +118,9 @@ struct kprof_shadow *kprof_shadow_find(struct kprof_timing *timing, bool create)
 	else if (*known == &kprof_no_shadow && create)
 		shadow = new_shadow(timing,
 				    level == 1 ? KPROF_CONTEXT_SOFTIRQ : KPROF_CONTEXT_HARDIRQ);
+	/* The quick path does not ask whether RCU is watching, so it is not for the idle task. */
+	if (shadow && !level && is_idle_task(current))
+		return shadow;
 	if (shadow)
 		*known = shadow;
 	return shadow || level ? *known : &kprof_no_shadow;

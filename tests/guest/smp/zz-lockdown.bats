@@ -6,6 +6,7 @@
 load ../helpers
 
 @test "under integrity lockdown, /proc does everything" {
+	tests/guest/leaks
 	echo integrity >/sys/kernel/security/lockdown
 	run ! eval 'echo start >/sys/kernel/debug/kprof/ctl'
 	for event in cpu tick page-faults; do

@@ -26,6 +26,8 @@ untimed void run_scopes(ktime_t end, unsigned int count)
 	struct kprof_saved saved;
 
 	while (count--) {
+		/* An interrupt's time would count too. */
+		local_irq_disable();
 		kprof_begin("request");
 		spin_exactly_us(100);
 		{
@@ -48,6 +50,7 @@ untimed void run_scopes(ktime_t end, unsigned int count)
 		kprof_restore(&saved);
 		spin_exactly_us(100);
 		kprof_end_upto("a");
+		local_irq_enable();
 	}
 }
 
