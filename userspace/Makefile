@@ -4,6 +4,7 @@
 #   make test-programs   what tests/tool runs
 #
 # CAPSTONE=, DEBUGINFOD= and ZSTD= build without those libraries, as does their absence.
+# STATIC=1 links statically, and without them.
 
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
@@ -12,7 +13,8 @@ objdir := $(or $(O),../build/tool)
 kprof := $(if $(O),$(O)/kprof,kprof)
 version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 
-installed = $(shell $(PKG_CONFIG) --exists $(1) && echo y)
+static := $(if $(filter-out 0,$(STATIC)),--static)
+installed = $(if $(static),,$(shell $(PKG_CONFIG) --exists $(1) && echo y))
 CAPSTONE := $(call installed,capstone)
 DEBUGINFOD := $(call installed,libdebuginfod)
 ZSTD := $(call installed,libzstd)
@@ -26,7 +28,7 @@ cflags := -std=gnu11 -Wall -Wextra $(if $(CI),-Werror) -fno-strict-aliasing \
 	-iquote . -iquote $(objdir) -I../kmod/include \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages) $(opened_later))) \
 	$(CPPFLAGS) $(CFLAGS)
-libs := $(shell $(PKG_CONFIG) --libs $(packages)) -lm -pthread $(LDLIBS)
+libs := $(static) $(shell $(PKG_CONFIG) $(static) --libs $(packages)) -lm -pthread $(LDLIBS)
 
 generated := $(patsubst %.proto,$(objdir)/%.pb-c.c,$(wildcard */*.proto))
 objects := $(patsubst %.c,$(objdir)/%.o,$(wildcard */*.c)) $(generated:.c=.o)
@@ -66,7 +68,8 @@ $(filter $(objdir)/output/%,$(objects)): $(wildcard viewer/*)
 # Changes, and so rebuilds everything, when the flags do.
 $(objdir)/flags: FORCE
 	@mkdir -p $(@D)
-	@echo $(CC) $(cflags) $(LDFLAGS) | cmp -s - $@ || echo $(CC) $(cflags) $(LDFLAGS) >$@
+	@echo $(CC) $(cflags) $(LDFLAGS) $(static) | cmp -s - $@ || \
+		echo $(CC) $(cflags) $(LDFLAGS) $(static) >$@
 
 built := $(objdir)/main.o $(objects) $(addsuffix .o,$(test_helpers) $(unit_tests))
 
