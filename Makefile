@@ -3,10 +3,21 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 PREFIX ?= /usr/local
 KERNEL ?= 6.12
 
-prefix := $(DESTDIR)$(PREFIX)
-include_dir := $(prefix)/share/kprofiler/include
+BINDIR ?= $(PREFIX)/bin
+SRCDIR ?= $(PREFIX)/src
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+BASHDIR ?= $(PREFIX)/share/bash-completion/completions
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 
-.PHONY: all module tool install uninstall clean clean-module setup demo lint check check-full test shell bench
+version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' dkms.conf)
+datadir := $(PREFIX)/share/kprofiler
+docdir := $(PREFIX)/share/doc/kprofiler
+mandir := $(PREFIX)/share/man
+sourcedir := $(SRCDIR)/kprofiler-$(version)
+units := $(notdir $(wildcard packaging/systemd/*))
+
+.PHONY: all module tool install install-tool install-module uninstall deb clean clean-module
+.PHONY: setup demo lint check check-full test shell bench
 
 all: module tool
 
@@ -17,18 +28,54 @@ module:
 tool:
 	$(MAKE) -C userspace
 
-# The module is installed by DKMS.
-install: tool
-	install -D userspace/kprof "$(prefix)/bin/kprof"
-	install -Dm644 kmod/include/kprof.kbuild "$(include_dir)/kprof.kbuild"
-	install -Dm644 kmod/include/kprof/scope.h "$(include_dir)/kprof/scope.h"
-	mkdir -p build
-	scdoc <Documentation/man/kprof.1.scd >build/kprof.1
-	install -Dm644 build/kprof.1 "$(prefix)/share/man/man1/kprof.1"
+# $(call install_filtered,FILTER,FILE,DESTINATION)
+define install_filtered
+text=$$($(1) <$(2)) && printf '%s\n' "$$text" | install -Dm644 /dev/stdin "$(DESTDIR)$(3)"
 
+endef
+install_manual = $(call install_filtered,scdoc,Documentation/man/$(1).scd,$(mandir)/man$(2)/$(1))
+install_template = $(call install_filtered,sed 's|@BINDIR@|$(BINDIR)|g; s|@DATADIR@|$(datadir)|g',$(1),$(2))
+
+# $(call install_files,MODE,FILES,DIRECTORY), each under its relative path
+install_files = for file in $(2); do \
+	[ . -ef "$(DESTDIR)$(3)" ] || install -Dm$(1) $$file "$(DESTDIR)$(3)/$$file" || exit; done
+
+install: install-tool install-module
+	@echo
+	@echo "Now have DKMS build the module, for this kernel and each one that follows:"
+	@echo "  sudo dkms install --sourcetree '$(SRCDIR)' kprofiler/$(version)"
+
+install-tool: tool
+	$(call install_manual,kprof.1,1)
+	install -D userspace/kprof "$(DESTDIR)$(BINDIR)/kprof"
+	install -D packaging/completion/candidates "$(DESTDIR)$(datadir)/candidates"
+	$(call install_template,packaging/completion/kprof.bash,$(BASHDIR)/kprof)
+	$(call install_template,packaging/completion/kprof.zsh,$(ZSHDIR)/_kprof)
+	$(foreach unit,$(units),$(call install_template,packaging/systemd/$(unit),$(UNITDIR)/$(unit)))
+	cd Documentation && $(call install_files,644,*.md *.png ABI/* example/Kbuild example/*example.c,$(docdir))
+
+# The source, for DKMS, and what instrumented modules include.
+install-module:
+	$(call install_manual,kprofiler.4,4)
+	$(call install_files,644,Kbuild Makefile dkms.conf $$(find kmod -name '*.[chS]'),$(sourcedir))
+	$(call install_files,755,scripts/dkms-post-build,$(sourcedir))
+	cd kmod && $(call install_files,644,include/kprof.kbuild include/kprof/scope.h,$(datadir))
+
+# DKMS keeps a module that it has from elsewhere, as from a package. This source stays too, if it
+# was unpacked just where it is installed.
 uninstall:
-	rm -f "$(prefix)/bin/kprof" "$(prefix)/share/man/man1/kprof.1"
-	rm -rf "$(prefix)/share/kprofiler"
+	if [ /var/lib/dkms/kprofiler/$(version)/source -ef "$(DESTDIR)$(sourcedir)" ]; then \
+		PATH="$$PATH:/usr/sbin" dkms remove kprofiler/$(version) --all; \
+	fi
+	[ . -ef "$(DESTDIR)$(sourcedir)" ] || rm -rf "$(DESTDIR)$(sourcedir)"
+	rm -rf "$(DESTDIR)$(datadir)" "$(DESTDIR)$(docdir)"
+	rm -f "$(DESTDIR)$(BINDIR)/kprof" "$(DESTDIR)$(BASHDIR)/kprof" "$(DESTDIR)$(ZSHDIR)/_kprof" \
+		"$(DESTDIR)$(mandir)/man1/kprof.1" "$(DESTDIR)$(mandir)/man4/kprofiler.4" \
+		$(foreach unit,$(units),"$(DESTDIR)$(UNITDIR)/$(unit)")
+
+# Packages live in /usr unless PREFIX is given.
+deb:
+	packaging/build-deb "$(or $(DESTDIR),build)" "$(if $(filter file,$(origin PREFIX)),/usr,$(PREFIX))"
 
 # kbuild's own clean would sweep through userspace too.
 clean-module:

@@ -332,4 +332,4 @@ kprof export host*.kprof -o fleet.pb.gz
 
 # SEE ALSO
 
-*perf*(1), *debuginfod-client-config*(7)
+*kprofiler*(4), *perf*(1), *debuginfod-client-config*(7)

@@ -1,38 +1,25 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154,SC2016
+# shellcheck disable=SC2154
+# The newest kernel and DKMS. tests/install has the others.
 
-# DKMS runs in a throwaway copy of a guest's tree, which is then booted.
-setup() {
-	cd "$BATS_TEST_DIRNAME/../.." || return
-	PATH=$PATH:/usr/sbin
-	eval "$(bash -c '. scripts/lib.sh && select_kernel "$0" && declare -p top root release kernel &&
-		declare -f in_tree' "${KERNEL:-6.12}" | sed 's/^declare --/declare -g/')"
-	copy=$(mktemp -d "$root.XXXXXX")
-	cp -al "$root/." "$copy"
-}
+load trees
 
-teardown() {
-	rm -rf "$copy"
-}
+@test "'dkms install .' gives a module to modprobe and to link with, and removal leaves nothing" {
+	cd "$BATS_TEST_TMPDIR"
+	system=$(copy_tree "$(about newest root)")
+	# The guest brings its own drivers, and depmod would unpack them all.
+	rm -r "$system"/usr/lib/modules/*/kernel/{drivers,fs,net,sound}
+	copy_source "$system/root/clone"
+	inside "$system" "cd clone; dkms install . -k $(about newest release)"
+	make -s -C "$top" install-module DESTDIR="$system"
+	build_example "$system" newest clone/Documentation/example
+	boot newest "$system" 'modprobe kprofiler ctl=\"start\ event=calls\"
+		insmod /root/example/kprof_example.ko
+		cp /proc/kprof/showtimes .'
+	grep -E '^ *4 .*train_lane$' showtimes
 
-@test "DKMS adds, builds and installs the module, modprobe loads it, and removal leaves nothing" {
-	mkdir "$copy/root/clone"
-	git ls-files -co --exclude-standard | rsync -a --ignore-missing-args --files-from=- . "$copy/root/clone"
-	in_tree "$copy" sh -c "cd /root/clone && dkms install . -k $release"
-	run scripts/guest -k "$kernel" -r "$copy" sh -c 'modprobe kprofiler ctl=start && workload mixed 200 &&
-		cat /proc/kprof/showprocs && modprobe -r kprofiler'
-	[[ $status == 0 && $output == *' vmlinux.'* ]]
-
-	# A module outside the tree, against the installed header and the symbols that DKMS has kept.
-	make -s install DESTDIR="$copy"
-	cp -r Documentation/example "$copy/root"
-	in_tree "$copy" make -s -C "/usr/src/linux-headers-$release" M=/root/example KPROF=functions \
-		CONFIG_DEBUG_INFO_BTF_MODULES=
-	[[ $(modinfo -F depends "$copy/root/example/kprof_example.ko") == kprofiler ]]
-	make -s uninstall DESTDIR="$copy"
-	[[ -z $(find "$copy/usr/local" -name 'kprof*') ]]
-
-	in_tree "$copy" dkms remove "kprofiler/$(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' dkms.conf)" --all
-	[[ -z $(find "$copy/usr/lib/modules" "$copy/var/lib/dkms" -name 'kprofiler*') ]]
+	make -s -C "$top" uninstall DESTDIR="$system"
+	inside "$system" "dkms remove kprofiler/$version --all; rm -r /usr/src/kprofiler-$version"
+	nothing_left "$system"
 }
