@@ -37,9 +37,9 @@ pageTest('a function has a histogram with a logarithmic axis', timed, async (vie
 });
 
 pageTest('the table says that a selection does not narrow it', timed, async (viewer, page) => {
-	assert.equal(await page.getByText('do not narrow').isVisible(), false);
+	assert.equal(await page.getByText('does not narrow').isVisible(), false);
 	await viewer.choose('Task', 'dd');
-	assert.equal(await page.getByText('do not narrow').isVisible(), true);
+	assert.equal(await page.getByText('does not narrow').isVisible(), true);
 });
 
 pageTest('a comparison has both sides in each cell', [...timed, real], async viewer => {
