@@ -67,6 +67,8 @@ pprof_totals() {
 		'waits/count offcpu/nanoseconds' '2 5000'
 	is "$(exported 'fact event cycles' 'fact unit events' 'a 9000/3')" \
 		'samples/count cycles/count' '3 9000'
+	is "$(exported 'fact event page-faults' 'fact unit events' 'a 9000/3')" \
+		'samples/count page_faults/count' '3 9000'
 	is "$(exported 'fact event alloc' 'fact unit bytes' 'a 4096/1')" \
 		'allocations/count alloc/bytes' '1 4096'
 	is "$(exported 'fact dropped 1')" 'samples/count cpu/nanoseconds' '0 0'

@@ -217,6 +217,16 @@ static const char *pprof_unit(const struct profile *profile)
 	return strcmp(profile_unit(profile), "bytes") ? "count" : "bytes";
 }
 
+/* Pyroscope refuses a profile whose sample type has a hyphen. */
+static char *sample_type(const struct profile *profile)
+{
+	char *name = xstrdup(profile_event(profile));
+
+	for (char *hyphen = name; (hyphen = strchr(hyphen, '-'));)
+		*hyphen = '_';
+	return name;
+}
+
 static void put_facts(struct writer *writer)
 {
 	Pprof__Quantity count = PPROF__QUANTITY__INIT, weight = PPROF__QUANTITY__INIT;
@@ -228,7 +238,7 @@ static void put_facts(struct writer *writer)
 
 	count.name = strings_add(&writer->strings, event->max_title ? event->counted : "samples");
 	count.unit = strings_add(&writer->strings, "count");
-	weight.name = strings_add(&writer->strings, profile_event(profile));
+	weight.name = strings_take(&writer->strings, sample_type(profile));
 	weight.unit = strings_add(&writer->strings, pprof_unit(profile));
 	facts.quantities = quantities;
 	facts.n_quantities = ARRAY_SIZE(quantities);
