@@ -3,7 +3,7 @@
 #   make [O=DIR]         kprof; with O=, it and all objects go to DIR
 #   make test-programs   what tests/tool runs
 #
-# CAPSTONE=, DEBUGINFOD= and ZSTD= build without those libraries, as does their absence.
+# CAPSTONE=, DEBUGINFOD=, MICROHTTPD= and ZSTD= build without those libraries, as does their absence.
 # STATIC=1 links statically, and without them.
 
 PKG_CONFIG ?= pkg-config
@@ -17,11 +17,12 @@ static := $(if $(filter-out 0,$(STATIC)),--static)
 installed = $(if $(static),,$(shell $(PKG_CONFIG) --exists $(1) && echo y))
 CAPSTONE := $(call installed,capstone)
 DEBUGINFOD := $(call installed,libdebuginfod)
+MICROHTTPD := $(call installed,libmicrohttpd)
 ZSTD := $(call installed,libzstd)
 packages := json-c libdw libelf libprotobuf-c ncursesw zlib $(if $(ZSTD),libzstd)
-opened_later := $(if $(CAPSTONE),capstone)
+opened_later := $(if $(CAPSTONE),capstone) $(if $(MICROHTTPD),libmicrohttpd)
 
-features := $(foreach feature,CAPSTONE DEBUGINFOD ZSTD,$(if $($(feature)),-DHAVE_$(feature)))
+features := $(foreach feature,CAPSTONE DEBUGINFOD MICROHTTPD ZSTD,$(if $($(feature)),-DHAVE_$(feature)))
 
 cflags := -std=gnu11 -Wall -Wextra $(if $(CI),-Werror) -fno-strict-aliasing \
 	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKPROF_VERSION='"$(version)"' $(features) \
@@ -31,7 +32,8 @@ cflags := -std=gnu11 -Wall -Wextra $(if $(CI),-Werror) -fno-strict-aliasing \
 libs := $(static) $(shell $(PKG_CONFIG) $(static) --libs $(packages)) -lm -pthread $(LDLIBS)
 
 generated := $(patsubst %.proto,$(objdir)/%.pb-c.c,$(wildcard */*.proto))
-objects := $(patsubst %.c,$(objdir)/%.o,$(wildcard */*.c)) $(generated:.c=.o)
+sources := $(filter-out $(if $(MICROHTTPD),,serve/%),$(wildcard */*.c))
+objects := $(patsubst %.c,$(objdir)/%.o,$(sources)) $(generated:.c=.o)
 test_helpers := $(patsubst ../%.c,$(objdir)/%,$(wildcard ../tests/tool/*.c))
 unit_tests := $(patsubst ../%.c,$(objdir)/%,$(wildcard ../tests/unit/*.c))
 

@@ -19,6 +19,7 @@ static const struct command {
 	{ "time", cmd_time, "count and time every call of some functions" },
 	{ "top", cmd_top, "show the kernel live" },
 	{ "watch", cmd_watch, "keep a recording of every minute, for looking back" },
+	{ "serve", cmd_serve, "be a scrape target for pprof, Parca, Pyroscope and Prometheus" },
 	{ "report", cmd_report, "show where the time went" },
 	{ "annotate", cmd_annotate,
 	  "show a function's source and instructions with their samples" },

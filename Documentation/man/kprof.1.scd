@@ -12,6 +12,7 @@ kprof - profile the Linux kernel
 *kprof time* [_option_...] [_glob_...] [*--* _command_...]++
 *kprof top* [_option_...]++
 *kprof watch* [_option_...] _dir_++
+*kprof serve* [_option_...]++
 *kprof report* [_option_...] [_file_...]++
 *kprof annotate* [_option_...] _function_ [_file_...]++
 *kprof diff* [_option_...] _old_ _new_++
@@ -98,6 +99,41 @@ names them are deleted. _kprof-watch.service_ runs it on _/var/lib/kprof_.
 
 *-q*, *--quiet*
 	Say only what goes wrong.
+
+# SERVE
+
+Serves profiles to pprof, Parca and Pyroscope, and metrics to Prometheus, until
+SIGINT, SIGTERM or SIGHUP. It takes root and libmicrohttpd. Every request needs
+the token, as a bearer token or as the password of Basic authentication.
+
+_/debug/pprof/profile_ is the CPU time of the next *seconds*, 30 by default and
+at most 300. _/debug/pprof/_ lists the other events. All take *hz*, the filters
+*pid*, *tid*, *comm*, *cgroup* and *cpus*, and *labels*, which is
+*comm,context* by default and may be *all*. Eight can run at once. _/metrics_
+has CPU time by module and context, losses, and the server's own cost.
+
+*-l*, *--listen* _address_
+	A numeric address, a port, or both; 127.0.0.1:6161 by default, and :6161 for
+	every IPv4 address. Any but loopback needs TLS.
+
+*--token-file* _file_
+	_/etc/kprof/token_ by default; made if it is missing. Only its owner and
+	group may be able to read it.
+
+*--tls-cert* _file_, *--tls-key* _file_
+	A certificate with its chain, and its key, as PEM.
+
+*--user* _user_
+	Who runs the process that faces the network; nobody by default.
+
+*-F*, *--freq* _hz_
+	Samples a second on each CPU, for a request without *hz*; 100 by default.
+
+*--metrics-freq* _hz_
+	The same for _/metrics_; 20 by default, and 0 for no sampling.
+
+The unit _kprof-serve.service_ takes these from *KPROF_OPTIONS* in its
+environment.
 
 # SAMPLING
 

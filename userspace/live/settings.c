@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,6 +44,15 @@ int settings_add(struct settings *settings, const char *name, const char *value)
 	settings->at[settings->count++] = (struct setting){ xstrdup(name),
 							    value ? xstrdup(value) : NULL };
 	return 0;
+}
+
+void settings_add_number(struct settings *settings, const char *name, uint64_t number,
+			 const char *unit)
+{
+	char *value = xasprintf("%" PRIu64 "%s", number, unit);
+
+	settings_add(settings, name, value);
+	free(value);
 }
 
 const char *settings_find(const struct settings *settings, const char *name)

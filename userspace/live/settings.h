@@ -15,6 +15,8 @@ struct settings {
 
 /* @value is NULL for a flag. Returns 0, or -1 after a message. */
 int settings_add(struct settings *settings, const char *name, const char *value);
+void settings_add_number(struct settings *settings, const char *name, uint64_t number,
+			 const char *unit);
 
 /* NULL if it is not there. */
 const char *settings_find(const struct settings *settings, const char *name);
