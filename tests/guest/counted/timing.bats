@@ -103,7 +103,11 @@ check_sleepers() {
 	ctl "start event=calls $1"
 	perl -e 'for (1 .. 300) { next if fork; open my $file, ">", "/proc/kptimed"; syswrite $file, "sleep 3000"; exit }
 		1 while wait > 0' &
-	until grep -q '^# 300 open in kptimed.t_sleep' "$K"/showtimes; do work sleep 300; done
+	# No program may be started meanwhile: waiting for the host would skip to the first wake-up.
+	until [[ $(<"$K"/showtimes) == *'# 300 open in kptimed.t_sleep'* ]]; do
+		kill -0 $!
+		work sleep 300
+	done
 	wait
 	ctl stop
 	read_profile
