@@ -57,43 +57,49 @@ used_bytes() {
 }
 
 cpu_share() {
-	local alone with before first
+	local alone with before first saving
 
-	workload mixed 400 >/dev/null
-	alone=$(timed workload mixed 16000)
 	watch "${MINUTE_IN_A_SECOND[@]}"
 	workload mixed 4000 >/dev/null
 	before=$(own_ns) first=$(newest)
 	with=$(timed workload mixed 16000)
+	saving=$((($(own_ns) - before) / ($(newest) - first)))
+	finish_watching
+	alone=$(timed workload mixed 16000)
 	row 'a minute of a busy CPU' $(((with - alone) * 1000 / (with / 1000000))) "$unit" 60000000 \
 		'that is 0.1%'
-	row '  of which rotating and saving' $((($(own_ns) - before) / ($(newest) - first))) "$unit"
-	row '  its recording' "$(stat -c %s history/*s-$(($(newest) - 1)).kprof)" bytes
-	finish_watching
+	row '  of which rotating and saving' "$saving" "$unit"
+	row '  its recording' "$(stat -c %s history/*s-$((first + 1)).kprof)" bytes
 }
 
-# The peak has two full intervals in the module, its report of one, and the tool's copy of that.
+# The peak is either as an interval ends, with two full ones in the module, or as it is saved, with
+# one, the module's report of it and the tool's copy. The tool's share includes its libraries.
 # memory CPUS
 memory() {
-	local peak tool tool_now
+	local ending saving without
 
 	watch -i 2s -F $((30 * DEFAULT_HZ * $1)) -O memory=6M
-	until has_saved 3; do
+	until has_saved 2; do
 		workload mixed 200 >/dev/null
 	done
 	kill -STOP "$watcher"
-	workload mixed 8000 >/dev/null
+	until (($(awk '$1 == "elapsed_ns:" { print $2 }' "$K"/instances/*/status) > 2000000000)); do
+		workload mixed 200 >/dev/null
+	done
 	echo stop >"$K"/instances/*/ctl
+	ending=$(($(used_bytes) + $(own_bytes RssFile) + $(own_bytes RssShmem)))
+	echo rotate >"$K"/instances/*/ctl
 	exec 4<"$K"/instances/*/previous
-	peak=$(used_bytes) tool=$(own_bytes VmHWM) tool_now=$(own_bytes RssAnon)
+	saving=$(($(used_bytes) + $(own_bytes VmHWM) - $(own_bytes RssAnon)))
 	exec 4<&-
-	kill -CONT "$watcher"
-	finish_watching
+	kill -KILL "$watcher"
+	wait "$watcher" 2>/dev/null || true
 	rmmod kprofiler
-	peak=$((peak - $(used_bytes) - tool_now + tool))
+	without=$(used_bytes)
 	insmod "$BUILD/kprofiler.ko"
-	row "memory, with the samples of $1 busy CPUs" $peak bytes $BYTES_MOST "the tool: $tool"
-	row '  a recording' "$(stat -c %s history/*s-3.kprof)" bytes
+	row "memory for $1 busy CPUs, as an interval ends" $((ending - without)) bytes $BYTES_MOST
+	row '  and as it is saved' $((saving - without)) bytes $BYTES_MOST
+	row '  its recording' "$(stat -c %s history/*s-2.kprof)" bytes
 }
 
 # stretch LAST: works up to that interval, and sets "ns" to the cost of each of its last hundred.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 import assert from 'node:assert/strict';
-import { record } from './tool.js';
+import { record, recordSeries } from './tool.js';
 import { pageTest, profile } from './viewer.js';
 
 const BERLIN = { timezoneId: 'Europe/Berlin' };
@@ -70,6 +70,16 @@ pageTest('many minutes share bars of a round length, and lose no weight',
 		assert.equal(await viewer.text('#period'), '2027-01-02 03:10:00 to 03:12:00 GMT+1');
 		assert.match(await viewer.text('#summary'), /^2 of 400 samples/);
 	}, BERLIN);
+
+pageTest('a large page gives up menus and then bars, says so, and loses no weight',
+	[recordSeries(60, 100000, 60)], async (viewer, page) => {
+		assert.match(await viewer.text('#warning'), /menus for Thread, CPU, PID$/);
+		assert.deepEqual(await page.locator('#filters details').evaluateAll(menus =>
+			menus.map(menu => menu.ariaLabel)), ['Task', 'Cgroup']);
+		assert.equal(await page.locator('#bars i').count(), 30);
+		await viewer.press('s', 'End');
+		assert.match(await viewer.text('#summary'), /^200,000 of 6,000,000 samples/);
+	});
 
 for (const [title, recordings] of [
 	['hosts in one minute', [Buffer.concat([minute(0, 'a;b 1'), minute(0, 'a;c 1')])]],

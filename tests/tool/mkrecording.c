@@ -321,13 +321,16 @@ static void synthesize(uint32_t stacks)
 #define SERIES_SECONDS 60
 #define SERIES_CPUS 8
 
-/* The nth most common stack has 1/n of the first one's samples, and each turns up on any CPU. */
+/*
+ * A few stacks are common and most are rare, and each turns up on any CPU. With this skew a file is
+ * about half as large again as a real one of as many samples, which tests/bench/watch.sh measures.
+ */
 static void draw_rows(const struct row *stacks, uint32_t samples)
 {
 	profile->rows.end = 1;
 	table_drop_index(&profile->rows.table);
 	while (samples--) {
-		struct row row = stacks[(uint32_t)pow(SERIES_STACKS, drand48())];
+		struct row row = stacks[(uint32_t)pow(SERIES_STACKS, pow(drand48(), 3))];
 		uint32_t place;
 
 		row.cpu = 1 + random() % SERIES_CPUS;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
+#include <malloc.h>
 #include <string.h>
 
 #include "cmd/sampling.h"
@@ -11,6 +12,7 @@
 /* Two intervals are in the kernel at a time, each with at most this. */
 #define DEFAULT_MEMORY "6M"
 #define LEAST_INTERVAL_NS (NSEC_PER_SEC / 10)
+#define MAPPED_BYTES_LEAST (64 << 10)
 #define CLOCK_STEP_NS NSEC_PER_SEC
 
 static const char help[] =
@@ -238,6 +240,8 @@ int cmd_watch(int argc, char **argv)
 	int status = EXIT_FAILURE;
 
 	parse(&watcher, argc, argv);
+	/* Left to itself, malloc() would keep the large buffers of a save through the wait. */
+	mallopt(M_MMAP_THRESHOLD, MAPPED_BYTES_LEAST);
 	/* First, so that a user without the rights is left no directory. */
 	watcher.instance = instance_new();
 	waiter_init(&watcher.waiter);
