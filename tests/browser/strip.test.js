@@ -76,9 +76,9 @@ pageTest('a large page gives up menus and then bars, says so, and loses no weigh
 		assert.match(await viewer.text('#warning'), /menus for Thread, CPU, PID$/);
 		assert.deepEqual(await page.locator('#filters details').evaluateAll(menus =>
 			menus.map(menu => menu.ariaLabel)), ['Task', 'Cgroup']);
-		assert.equal(await page.locator('#bars i').count(), 30);
+		assert.equal(await page.locator('#bars i').count(), 12);
 		await viewer.press('s', 'End');
-		assert.match(await viewer.text('#summary'), /^200,000 of 6,000,000 samples/);
+		assert.match(await viewer.text('#summary'), /^500,000 of 6,000,000 samples/);
 	});
 
 for (const [title, recordings] of [
