@@ -255,6 +255,12 @@ static int fit_to_event(struct kprof_options *options, const struct given *given
 	return 0;
 }
 
+/* After a comma, a value would go on into the next option. */
+static bool needs_quotes(const char *value)
+{
+	return strpbrk(value, " \t\v\f;") || (value[0] && value[strlen(value) - 1] == ',');
+}
+
 /* The event, and whatever else was given. Returns the length, as snprintf() does. */
 static size_t describe(char *text, size_t size, const struct given *given)
 {
@@ -263,7 +269,7 @@ static size_t describe(char *text, size_t size, const struct given *given)
 
 	for (i = 0; i < ARRAY_SIZE(table); i++) {
 		const char *value = given->values[i] ?: i ? NULL : table[i].fallback;
-		const char *quote = value && strpbrk(value, " \t;") ? "\"" : "";
+		const char *quote = value && needs_quotes(value) ? "\"" : "";
 		bool bare = value && table[i].parse == parse_flag && !strcmp(value, "on");
 
 		if (value)

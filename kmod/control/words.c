@@ -49,22 +49,24 @@ static char *skip_blanks(char *at)
 static char *take_value(char *at)
 {
 	char *start = at, *out = at;
-	bool quoted = false;
+	bool quoted = false, is_numbers = true;
 
 	while (*at) {
 		if (*at == '"') {
 			quoted = !quoted;
 			at++;
 		} else if (quoted || !is_blank(*at)) {
+			is_numbers &= isdigit(*at) || *at == ',' || *at == '-';
 			*out++ = *at++;
 		} else {
+			bool after_comma = at > start && at[-1] == ',';
+
 			at = skip_blanks(at);
 			if (*at == '[')
 				*out++ = ' ';
-			else if (isdigit(*at) && out > start && isdigit(out[-1]) &&
-				 start + strspn(start, "0123456789,-") >= out)
+			else if (is_numbers && isdigit(*at) && out > start && isdigit(out[-1]))
 				*out++ = ',';
-			else if (*at != ',' && (out == start || out[-1] != ','))
+			else if (*at != ',' && !after_comma)
 				break;
 		}
 	}
