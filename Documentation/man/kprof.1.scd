@@ -273,7 +273,8 @@ suffix is a recording.
 	Where to write; *-* is standard output. The suffix picks the format: .html,
 	.svg, .folded, .pb.gz, .trace.json, .csv, .json, .txt or .kprof. Only its
 	owner can read the file, and it replaces an earlier one only once it is
-	whole. A symbolic link is refused.
+	whole. A symbolic link is refused. As root, so is one on the way to the
+	file that another user could have planted.
 
 *--format* _name_
 	*html*, *svg*, *folded*, *pprof*, *trace*, *csv*, *json*, *text* or *kprof*,

@@ -17,6 +17,7 @@
 struct spool {
 	int timeline;
 	FILE *out; /* NULL once it is closed */
+	int copy; /* of its descriptor, for reading back: by then the path could lead elsewhere */
 	const char *path;
 	int error; /* the first, as errno */
 	bool ended;
@@ -28,14 +29,17 @@ struct spool *spool_new(struct instance *instance, const char *path)
 	struct spool *spool = xcalloc(1, sizeof(*spool));
 
 	spool->path = path;
+	spool->copy = -1;
 	spool->timeline = instance_open_timeline(instance);
 	if (spool->timeline >= 0) {
 		spool->out = path ? output_open(path) : tmpfile();
 		if (!spool->out && !path)
 			warnx("cannot keep the timeline in /tmp: %m; add '-o FILE.kprof'");
 	}
-	if (spool->out)
+	if (spool->out) {
+		spool->copy = fcntl(fileno(spool->out), F_DUPFD_CLOEXEC, 0);
 		return spool;
+	}
 	spool_free(spool);
 	return NULL;
 }
@@ -46,6 +50,8 @@ void spool_free(struct spool *spool)
 		return;
 	if (spool->timeline >= 0)
 		close(spool->timeline);
+	if (spool->copy >= 0)
+		close(spool->copy);
 	if (spool->out && spool->path)
 		output_close(spool->out, spool->path, -1);
 	else if (spool->out)
@@ -100,8 +106,6 @@ int spool_finish(struct spool *spool)
 
 struct profile *spool_load(struct spool *spool)
 {
-	if (spool->path)
-		return profile_load((char *[]){ (char *)spool->path }, 1);
-	lseek(fileno(spool->out), 0, SEEK_SET);
-	return profile_load_fd(fileno(spool->out), "the timeline");
+	lseek(spool->copy, 0, SEEK_SET);
+	return profile_load_fd(spool->copy, spool->path ?: "the timeline");
 }

@@ -14,6 +14,7 @@
 #include "output/output.h"
 #include "profile/directory.h"
 #include "util/moment.h"
+#include "util/path.h"
 #include "util/user.h"
 
 /* One name will do under the lock, and so kills cannot pile leftovers up. */
@@ -146,16 +147,16 @@ static int claim_directory(struct archive *archive, bool is_new)
 	return check_writable(archive) ?: take_stock(archive);
 }
 
-static int open_directory(struct archive *archive)
+static int open_in(struct archive *archive, int parent, const char *name)
 {
-	bool is_new = !mkdir(archive->path, 0700);
+	bool is_new = !mkdirat(parent, name, 0700);
 	struct stat status;
 
 	if (!is_new && errno != EEXIST)
 		return fail("cannot create %s: %m", archive->path);
-	if (!lstat(archive->path, &status) && S_ISLNK(status.st_mode))
+	if (!fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) && S_ISLNK(status.st_mode))
 		return fail("%s: is a symbolic link; name the directory itself", archive->path);
-	archive->fd = open(archive->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	archive->fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (archive->fd < 0)
 		return fail("%s: %m", archive->path);
 	if (!claim_directory(archive, is_new))
@@ -163,6 +164,18 @@ static int open_directory(struct archive *archive)
 	close(archive->fd);
 	archive->fd = -1;
 	return -1;
+}
+
+static int open_directory(struct archive *archive)
+{
+	const char *name = basename(archive->path);
+	int parent = open_parent(archive->path), error;
+
+	if (parent < 0)
+		return -1;
+	error = open_in(archive, parent, *name ? name : archive->path);
+	close(parent);
+	return error;
 }
 
 struct archive *archive_open(const char *path, const struct archive_limits *limits)

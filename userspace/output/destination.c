@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "output/destination.h"
+#include "util/path.h"
 
 #define WORD_MAX 64
-#define RESCUE_SUFFIX ".kprof"
 
 /* The word cannot lead to another directory, hide the file or pass for an option. */
 static void append_word(char **path, const char *word)
@@ -70,20 +72,23 @@ int destination_check(const struct destination *destination)
 	return 0;
 }
 
-int destination_keep_earlier(const struct destination *destination)
+static bool exists(int directory, const char *path)
 {
-	const char *path = destination->path;
-	char *kept;
+	struct stat status;
+
+	return !fstatat(directory, basename(path), &status, AT_SYMLINK_NOFOLLOW);
+}
+
+static int set_aside(int directory, const char *path)
+{
+	char *kept = xasprintf("%s.old", path);
 	int error = 0;
 
-	if (!strcmp(path, "-") || access(path, F_OK))
-		return 0;
-	kept = xasprintf("%s.old", path);
-	for (int number = 2; !access(kept, F_OK); number++) {
+	for (int number = 2; exists(directory, kept); number++) {
 		free(kept);
 		kept = xasprintf("%s.old%d", path, number);
 	}
-	if (rename(path, kept))
+	if (renameat(directory, basename(path), directory, basename(kept)))
 		error = fail("cannot keep the earlier %s: %m", path);
 	else
 		warnx("the earlier %s is now %s", path, kept);
@@ -91,28 +96,47 @@ int destination_keep_earlier(const struct destination *destination)
 	return error;
 }
 
-void destination_rescue(const struct profile *profile)
+int destination_keep_earlier(const struct destination *destination)
 {
-	const char *const directories[] = { secure_getenv("TMPDIR"), "/var/tmp", "/tmp",
-					    "/dev/shm" };
+	const char *path = destination->path;
+	int directory, error;
+
+	if (!strcmp(path, "-"))
+		return 0;
+	directory = open_parent(path);
+	if (directory < 0)
+		return -1;
+	error = exists(directory, path) ? set_aside(directory, path) : 0;
+	close(directory);
+	return error;
+}
+
+static bool rescue_in(const char *place, const struct profile *profile)
+{
+	char *path = xasprintf("%s/rescued-XXXXXX.kprof", place);
+	int directory = access(place, W_OK) ? -1 : open_parent(path);
+	int fd = directory < 0 ? -1 : create_unique(directory, basename(path));
 	bool saved = false;
 
-	for (size_t i = 0; i < ARRAY_SIZE(directories) && !saved; i++) {
-		char *path;
-		int fd;
-
-		if (!directories[i] || !*directories[i])
-			continue;
-		path = xasprintf("%s/rescued-XXXXXX" RESCUE_SUFFIX, directories[i]);
-		fd = mkstemps(path, strlen(RESCUE_SUFFIX));
-		if (fd >= 0) {
-			close(fd);
-			saved = !output_save(path, format_find(NULL, path), profile);
-			if (saved)
-				warnx("saved %s instead; 'kprof export' converts it", path);
-			else
-				unlink(path);
-		}
-		free(path);
+	if (fd >= 0) {
+		close(fd);
+		saved = !output_save(path, format_find(NULL, path), profile);
+		if (saved)
+			warnx("saved %s instead; 'kprof export' converts it", path);
+		else
+			unlinkat(directory, basename(path), 0);
 	}
+	if (directory >= 0)
+		close(directory);
+	free(path);
+	return saved;
+}
+
+void destination_rescue(const struct profile *profile)
+{
+	const char *const places[] = { secure_getenv("TMPDIR"), "/var/tmp", "/tmp", "/dev/shm" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++)
+		if (places[i] && rescue_in(places[i], profile))
+			return;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,16 +8,24 @@
 #include <unistd.h>
 
 #include "output/output.h"
+#include "util/path.h"
 #include "util/user.h"
 
-static char temporary[PATH_MAX];
+#define TEMPORARY ".kprof-XXXXXX"
+
+/* Held from the start, so that a link that turns up on the path meanwhile leads nowhere. */
+static int directory = -1;
+static char temporary[sizeof(TEMPORARY)];
 static char buffer[1 << 16];
 
 static void remove_temporary(void)
 {
 	if (*temporary)
-		unlink(temporary);
+		unlinkat(directory, temporary, 0);
 	*temporary = '\0';
+	if (directory >= 0)
+		close(directory);
+	directory = -1;
 }
 
 static void remove_and_die(int number)
@@ -43,27 +50,35 @@ static void remove_temporary_at_death(void)
 	signal(SIGXFSZ, SIG_IGN);
 }
 
+static int create_temporary(const char *path)
+{
+	char name[] = TEMPORARY;
+	struct stat status;
+	int fd;
+
+	if (!fstatat(directory, basename(path), &status, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH) &&
+	    !S_ISREG(status.st_mode))
+		return fail("%s: is %s; name a plain file, or - for standard output", path,
+			    S_ISLNK(status.st_mode) ? "a symbolic link" : "not a plain file");
+	fd = create_unique(directory, name);
+	if (fd < 0)
+		return fail("cannot create %s: %m", path);
+	memcpy(temporary, name, sizeof(name));
+	return fd;
+}
+
 FILE *output_open(const char *path)
 {
-	const char *slash = strrchr(path, '/');
-	struct stat status;
 	FILE *out;
 	int fd;
 
 	if (!strcmp(path, "-"))
 		return stdout;
-	if (!lstat(path, &status) && !S_ISREG(status.st_mode)) {
-		warnx("%s: is %s; name a plain file, or - for standard output", path,
-		      S_ISLNK(status.st_mode) ? "a symbolic link" : "not a plain file");
-		return NULL;
-	}
 	remove_temporary_at_death();
-	snprintf(temporary, sizeof(temporary), "%.*s.kprof-XXXXXX",
-		 slash ? (int)(slash + 1 - path) : 0, path);
-	fd = mkostemp(temporary, O_CLOEXEC);
+	directory = open_parent(path);
+	fd = directory < 0 ? -1 : create_temporary(path);
 	if (fd < 0) {
-		warn("cannot create %s", path);
-		*temporary = '\0';
+		remove_temporary();
 		return NULL;
 	}
 	/* Some filesystems have no owners to change, which is no reason to lose the file. */
@@ -89,7 +104,7 @@ int output_close(FILE *out, const char *path, int error)
 		error = fail("cannot write %s: %m", path);
 	if (fclose(out) && !error)
 		error = fail("cannot write %s: %m", path);
-	if (!error && rename(temporary, path))
+	if (!error && renameat(directory, temporary, directory, basename(path)))
 		error = fail("cannot replace %s: %m", path);
 	if (!error)
 		*temporary = '\0';
