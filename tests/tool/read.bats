@@ -14,6 +14,17 @@ damaged() {
 	refused 1 "$2" kprof report crafted
 }
 
+# capped COMMAND...: with 200 MB, and 5 s of CPU time, which a busy machine does not use up.
+capped() {
+	(ulimit -v 200000 -t 5 && exec "$@")
+}
+
+# bomb EXPRESSION MESSAGE
+bomb() {
+	craft "$1"
+	refused 1 "$2" capped kprof report crafted
+}
+
 @test "read: a recording written from the format's description alone" {
 	craft 'recording(strings("dd", "/a"), table(STACKS, [0, 1], [1, 2]), table(TASKS, [4, 7, 8, 5]),
 		table(ROWS, [2, 1, 300, 3, 200, 1, 1, 5], [0, 2, 2**40, 1, 0, 0, 0, 0]))'
@@ -109,6 +120,47 @@ damaged() {
 	gzip -k crafted
 	refused 1 'expands more than 100 times' kprof report crafted.gz
 	refused 1 'expands more than 100 times' kprof report <(cat crafted.gz)
+}
+
+@test "read: a length or number is not believed before its bytes are there" {
+	bomb 'header() + struct.pack("<III", ROWS, 2**32 - 1, 0)' 'larger than 1 MiB'
+	bomb 'recording(chunk(STRINGS, varint(2**64 - 1)))' 'too long'
+	bomb 'recording(chunk(ROWS, varint(2**32 + 3) + bytes(99)))' '1 to 64 fields'
+	bomb 'recording(table(ROWS, [2**32, 1, 1]))' 'does not come before it'
+	bomb 'recording(table(ROWS, [0, 1, 1, 1, 1, 1, 0, 2**31]))' 'out of range'
+	bomb 'recording(chain(500000))' '4096 frames deep'
+}
+
+@test "read: a long string is not multiplied by those that refer to it" {
+	long='strings("a" * 65535)'
+	bomb "recording($long, table(FUNCTIONS, *[[1, 4, n] for n in range(30000)]))" 'name is longer'
+	bomb "recording($long, table(MODULES, [4]))" 'name is longer'
+	bomb "recording($long, table(MODULES, [1, 4]))" 'name is longer'
+	bomb "recording($long, table(TASKS, [4]))" 'name is longer'
+	bomb "recording($long, table(TASKS, [1, 1, 1, 4]))" 'name is longer'
+	bomb "recording($long, table(FACTS, *[[4, 4]] * 1000)) * 100" '256 KiB'
+	craft 'recording(strings("a" * 1024, "/" * 4096), table(FUNCTIONS, [1, 4]), table(FRAMES, [3]),
+		table(TASKS, [4, 1, 1, 5]), table(ROWS, [0, 3, 7, 1, 0, 1, 1]))'
+	is "$(weight crafted)" 7
+}
+
+@test "read: floods of recordings, facts and records end at their limits" {
+	bomb 'b"".join(recording(strings(f"k{n}"), table(FACTS, [4]), table(ROWS, [0, 1]))
+		for n in range(1001))' '1000 different facts'
+	craft '(header() + chunk(END)) * 250001'
+	refused 1 'more than 250000 recordings' prlimit --as=500000000 --cpu=10 kprof report crafted
+	craft 'recording(chunk(EVENTS, b"\1" + b"\3" * 1000000) * 51)'
+	refused 1 '50 million records' capped kprof report crafted
+}
+
+@test "read: compressed floods are refused early" {
+	for flood in '(header() + chunk(END)) * 240000' \
+		'recording(chunk(ROWS, b"\3" + b"\0\1\1" * 340000) * 8)'; do
+		craft "$flood"
+		refused 1 'expands more than 100 times' capped kprof report <(gzip <crafted)
+	done
+	refused 1 'not a kprof recording' capped kprof report <(gzip </dev/zero)
+	refused 1 'with zstd' capped kprof report <(zstd </dev/zero)
 }
 
 @test "read: the deepest stack passes through every output" {

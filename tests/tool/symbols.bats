@@ -101,6 +101,16 @@ has_driver_lines() {
 	has_driver_lines
 }
 
+@test "lines: a module that zstd would blow up is passed over" {
+	record_driver x86_64
+	mkdir tree
+	cp "$built/x86_64/my-drv.ko" padded
+	truncate -s 200M padded
+	zstd <padded >tree/my-drv.ko.zst
+	# The file size limit holds for the unpacked copy in memory too.
+	refused 1 my_drv prlimit --fsize=100000000 kprof report --by line --debug-info tree
+}
+
 @test "lines: a separate debug file, and debuginfod" {
 	record_driver x86_64
 	id=$(build_id "$built/x86_64/my-drv.ko")

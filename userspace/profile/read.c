@@ -19,6 +19,9 @@
 #define RECORDS_MAX 50000000
 #define RECORDINGS_MAX 250000
 #define FACTS_MAX 1000
+#define FACT_BYTES_MAX (256 << 10)
+#define NAME_LENGTH_MAX 1024
+#define CGROUP_LENGTH_MAX 4096
 #define CPUS_MAX 65536
 #define WORD_MAX 64
 
@@ -38,6 +41,7 @@ struct reader {
 
 	/* Of the recording in hand. */
 	struct profile *facts;
+	size_t fact_bytes;
 
 	TABLE(uint32_t) numbers[CHUNK_TYPES]; /* the profile's number for each of its records */
 	TABLE(uint16_t) depths; /* of its stacks */
@@ -87,14 +91,23 @@ static uint32_t required(struct reader *reader, enum kprof_chunk_type type, uint
 	return found;
 }
 
+/* A few bytes can refer to a string, and each such record then costs as much as the string. */
+static void check_length(struct reader *reader, uint32_t string, size_t limit)
+{
+	if (strnlen(profile_string(reader->profile, string), limit + 1) > limit)
+		reader->damage = "a name is longer than any that the kernel has";
+}
+
 static uint32_t read_fact(struct reader *reader, const uint64_t *field)
 {
 	uint32_t key = required(reader, KPROF_CHUNK_STRINGS, field[KPROF_FACT_KEY]);
 	uint32_t text = optional(reader, KPROF_CHUNK_STRINGS, field[KPROF_FACT_TEXT]);
 	const char *const *strings = reader->profile->strings.at;
 
-	if (reader->numbers[KPROF_CHUNK_FACTS].end > FACTS_MAX)
-		reader->damage = "it has more than 1000 facts";
+	reader->fact_bytes += strlen(strings[key]) + strlen(strings[text]);
+	if (reader->numbers[KPROF_CHUNK_FACTS].end > FACTS_MAX ||
+	    reader->fact_bytes > FACT_BYTES_MAX)
+		reader->damage = "it has more than 1000 facts, or more than 256 KiB of them";
 	else if (text)
 		profile_set_text(reader->facts, strings[key], strings[text]);
 	else
@@ -109,6 +122,8 @@ static uint32_t read_module(struct reader *reader, const uint64_t *field)
 		.build_id = optional(reader, KPROF_CHUNK_STRINGS, field[KPROF_MODULE_BUILD_ID]),
 	};
 
+	check_length(reader, module.name, NAME_LENGTH_MAX);
+	check_length(reader, module.build_id, NAME_LENGTH_MAX);
 	return table_intern(&reader->profile->modules.table, &module);
 }
 
@@ -126,6 +141,7 @@ static uint32_t read_function(struct reader *reader, const uint64_t *field)
 		.ordinal = at_most(reader, field[KPROF_FUNCTION_ORDINAL], UINT32_MAX),
 	};
 
+	check_length(reader, symbol.name, NAME_LENGTH_MAX);
 	function.symbol = table_intern(&profile->symbols.table, &symbol);
 	return table_intern(&profile->functions.table, &function);
 }
@@ -189,6 +205,8 @@ static uint32_t read_task(struct reader *reader, const uint64_t *field)
 		.cgroup = optional(reader, KPROF_CHUNK_STRINGS, field[KPROF_TASK_CGROUP]),
 	};
 
+	check_length(reader, task.comm, NAME_LENGTH_MAX);
+	check_length(reader, task.cgroup, CGROUP_LENGTH_MAX);
 	return table_intern(&reader->profile->tasks.table, &task);
 }
 
@@ -477,6 +495,7 @@ static enum ending read_recording(struct reader *reader, union header *header)
 		return fail("%s: that is more than %d recordings; merge them in batches",
 			    reader->name, RECORDINGS_MAX);
 	reader->facts = profile_new();
+	reader->fact_bytes = 0;
 	reader->depths.end = 1;
 	for (size_t i = 0; i < CHUNK_TYPES; i++)
 		reader->numbers[i].end = 1;
@@ -690,6 +709,12 @@ static struct profile *reader_finish(struct reader *reader, int error)
 		error = explain_emptiness(reader);
 	if (error || merge_recordings(profile, reader->recordings.at, reader->recordings.end,
 				      reader->reading.keeps_time)) {
+		profile_free(profile);
+		profile = NULL;
+	}
+	if (profile && profile->facts.end > FACTS_MAX + 1) {
+		warnx("the recordings have more than %d different facts; leave out the damaged one",
+		      FACTS_MAX);
 		profile_free(profile);
 		profile = NULL;
 	}

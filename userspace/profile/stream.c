@@ -13,7 +13,7 @@
 
 /* Real recordings shrink by less than half. */
 #define GZIP_RATIO_MAX 100
-#define GZIP_RATIO_FROM (8 << 20)
+#define GZIP_RATIO_FROM (1 << 20)
 
 struct stream {
 	int fd;

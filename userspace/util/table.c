@@ -6,7 +6,7 @@
 #include "util/table.h"
 #include "util/util.h"
 
-#define FIRST_CAPACITY 16
+#define FIRST_SLOTS 16
 
 /* Random, so that no file can be made whose keys all collide. */
 static uint64_t seed;
@@ -15,9 +15,9 @@ void table_init(struct table *table, size_t record_size, size_t key_size)
 {
 	memcpy(&seed, (void *)getauxval(AT_RANDOM), sizeof(seed));
 	*table = (struct table){
-		.records = xcalloc(FIRST_CAPACITY, record_size),
+		.records = xcalloc(1, record_size),
 		.end = 1,
-		.capacity = FIRST_CAPACITY,
+		.capacity = 1, /* each recording that is read has a dozen tables that stay empty */
 		.record_size = record_size,
 		.key_size = key_size,
 	};
@@ -101,7 +101,7 @@ void table_expect(struct table *table, size_t records)
 	if (table->slot_count >= 2 * records)
 		return;
 	table_drop_index(table);
-	for (table->slot_count = FIRST_CAPACITY; table->slot_count < 2 * records;)
+	for (table->slot_count = FIRST_SLOTS; table->slot_count < 2 * records;)
 		table->slot_count *= 2;
 	table->slots = xcalloc(table->slot_count, sizeof(*table->slots));
 	table->indexed = 1;
