@@ -8,6 +8,26 @@ load common
 	"$top/build/tool/tests/unit/model"
 }
 
+@test "unit: each field reads back, and a merge is the sum in any order" {
+	"$top/build/tool/tests/unit/merge"
+}
+
+@test "unit: the module's stores agree with plain counts, under interrupts and threads" {
+	make -s -j"$(nproc)" -C "$top/tests/fuzz" stores
+	"$top/build/sanitized/stores"
+}
+
+@test "unit: the command parser passes the fuzzer's inputs, under sanitizers" {
+	make -s -j"$(nproc)" -C "$top/tests/fuzz" commands
+	"$top/build/sanitized/commands" "$top"/tests/fuzz/inputs/commands/*
+}
+
+@test "unit: so do the reader, the reports and the exports" {
+	make -s -j"$(nproc)" -C "$top/tests/fuzz" recording
+	"$top/tests/fuzz/make-recordings" .
+	"$top/build/sanitized/recording" ./*
+}
+
 @test "unit: intervals and verdicts are wrong no more often than they claim" {
 	"$top/build/tool/tests/unit/statistics"
 }
