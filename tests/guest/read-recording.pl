@@ -1,9 +1,10 @@
 #!/usr/bin/perl
 # SPDX-License-Identifier: GPL-2.0-only
-# read-recording.pl weight|rows|events FILE
+# read-recording.pl weight|rows|events|addresses FILE
 # A reader written from the format's description alone, which also runs where kprof does not.
 #   rows    FUNCTION WEIGHT COUNT MAX TASK WAKER
 #   events  NS enter|leave|lost CONTEXT CPU FUNCTION SITE TASK TID VALUE
+#   addresses  fails if a number is as large as one of the kernel
 use strict;
 use warnings;
 
@@ -40,6 +41,7 @@ for (my $at = 12; $at < length $data;) {
 		next;
 	}
 	my ($fields, @values) = map { number($_) } $payload =~ /[\x80-\xff]*./gs;
+	die "an address in table $type\n" if $what eq 'addresses' && grep { $_ >> 63 } @values;
 	while (my @record = splice @values, 0, $fields // 1) {
 		$record[1] = $time += $record[1] & 1 ? -($record[1] + 1) / 2 : $record[1] / 2
 			if $type == $EVENTS;

@@ -39,7 +39,8 @@ static int disarm(int nth)
 	char left[16] = "";
 	int error = errno;
 
-	if (pread(fail_nth, left, sizeof(left) - 1, 0) <= 0)
+	/* This very read can be the one to fail. */
+	if (pread(fail_nth, left, sizeof(left) - 1, 0) <= 0 && errno != EFAULT)
 		err(1, "fail-nth");
 	arm(0);
 	errno = error;

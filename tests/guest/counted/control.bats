@@ -189,6 +189,33 @@ replies() {
 	done
 }
 
+@test "an ordinary user, uid 0 without capabilities and a container's root can open no file" {
+	ctl 'new other; start event=calls timeline; rotate'
+	# Prints what it could open, with any of the four access modes.
+	# shellcheck disable=SC2016
+	try=(perl -e 'for $path (@ARGV) { sysopen(FILE, $path, $_) and print "$path $_\n" for 0 .. 3 }'
+		{/proc,/sys/kernel/debug}/kprof/{,instances/other/}{ctl,help,status,previous,snapshot,timeline,show{procs,modules,detail,stacks,tree,times}})
+	holds "$("${try[@]}" | wc -l) > 40"
+	[[ -z $(setpriv --reuid=1000 --regid=1000 --clear-groups "${try[@]}") ]]
+	[[ -z $(setpriv --bounding-set=-all,+dac_override --inh-caps=-all "${try[@]}") ]]
+	[[ -z $(unshare --user --map-root-user "${try[@]}") ]]
+}
+
+@test "each event works in the least memory that it accepts, and none gets most of the machine's" {
+	for event in 'cpu stacks' offcpu irqoff 'inuse period=1K' 'calls timeline functions=vfs_read'; do
+		for ((kb = 128; kb < 1024; kb += 32)); do
+			! ctl "start event=$event memory=${kb}K" 2>/dev/null || break
+		done
+		workload mixed 30
+		work irqoff 20 500
+		work sleep 5
+		ctl stop
+		totals_agree
+		holds 'fact[samples] > 0' "fact[memory_bytes] <= $kb * 1024"
+	done
+	refused 'start memory=2G' 'out of range' 'over half'
+}
+
 @test "a stopped profiler has no timer and no hook" {
 	ctl "start stacks pid=$$"
 	grep -q kprof_timer_fire /proc/timer_list

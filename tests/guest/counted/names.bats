@@ -178,5 +178,6 @@ setup_file() {
 		near "${weight[kpwork.deep_bottom]}" 50 1 2
 		holds "$(rows '^vmlinux\.') > 3"
 		[[ $(cat "$K"/{status,show*,snapshot} | grep -acE 'ffff[0-9a-f]{8}') == 0 ]]
+		perl tests/guest/read-recording.pl addresses "$K"/snapshot
 	done
 }

@@ -67,6 +67,23 @@ check_recursion() {
 	holds "${t[calls t_recurse]} + fact[missed] == 200" 'fact[timed_functions] > 256'
 }
 
+@test "a return that is pending from one profile does not reach the next" {
+	load_timed plain
+	many='start event=calls functions=t_sleep,t_empty,nf_*,ip6_*,xfrm_*,tcp_v6_* memory=64M'
+	ctl "$many"
+	(timed sleep 3000000) &
+	work sleep 20
+	ctl reset
+	ctl "$many"
+	kill $!
+	wait $! || true
+	timed empty 0 1
+	ctl stop
+	read_profile
+	read_times
+	holds "${t[calls t_sleep]:-0} == 0" "${t[calls t_empty]} == 1" 'fact[unbalanced] == 0'
+}
+
 @test "a function that is instrumented and also named counts once" {
 	load_timed functions
 	time_calls functions=t_recurse timed recurse 0 5

@@ -47,6 +47,21 @@ fail_each() {
 	done
 }
 
+@test "a pool that gets no pages does not hang the CPU, even if its refill is timed" {
+	pages=/sys/kernel/debug/fail_page_alloc
+	load_timed scopes
+	ctl 'start event=calls functions=get_zeroed_page*,__alloc_pages*'
+	echo 1 >$pages/ignore-gfp-wait
+	echo -1 >$pages/times
+	echo 100 >$pages/probability
+	timed unbalanced 0 5000
+	echo 0 >$pages/probability
+	echo 0 >$pages/ignore-gfp-wait
+	ctl stop
+	totals_agree
+	holds 'fact[missed] > 0'
+}
+
 @test "a load is whole or leaves nothing" {
 	rmmod kprofiler
 	fail_each load "$BUILD/kprofiler.ko" ctl=start

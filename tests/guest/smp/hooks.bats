@@ -36,6 +36,18 @@ load ../helpers
 	holds "$waits > 500000000" "$waits < fact[elapsed_ns]"
 }
 
+@test "an event whose PC is a tracer's return hook is unknown, with stacks or without" {
+	ctl 'new flat; new hook; start event=cpu-migrations period=1 stacks'
+	echo start event=cpu-migrations period=1 >"$K"/instances/flat/ctl
+	echo start event=calls functions=finish_task_switch >"$K"/instances/hook/ctl
+	for cpu in 0 1 0 1; do
+		taskset -c $cpu taskset -c 2 true
+	done
+	ctl stop
+	totals_agree
+	holds 'fact[samples] > 3' "$(K=$K/instances/flat rows 'trampoline|return_to') == 0"
+}
+
 @test "lock, clock and idle functions, and a very wide wildcard, are timed or refused" {
 	in_background workload mixed 20
 	in_background work contend 5 0
