@@ -71,7 +71,7 @@ pprof() {
 
 # query EXPRESSION: whether Prometheus has a result for it.
 query() {
-	[[ $($FLEET/promtool query instant http://127.0.0.1:9090 "$1") == *'=>'* ]]
+	[[ $(busybox wget -qO - --post-data "query=$1" http://127.0.0.1:9090/api/v1/query) == *'"value"'* ]]
 }
 
 @test "Prometheus scrapes with the manual's configuration, and finds known shares" {
