@@ -65,10 +65,10 @@ pageTest('a click, a drag and the keys choose a time for every view', night,
 pageTest('many minutes share bars of a round length, and lose no weight',
 	[Buffer.concat(Array.from({ length: 400 }, (_, number) => minute(number + 1, 'a;b 1')))],
 	async (viewer, page) => {
-		assert.equal(await page.locator('#bars i').count(), 200);
+		assert.equal(await page.locator('#bars i').count(), 80);
 		await viewer.press('s', 'Home');
-		assert.equal(await viewer.text('#period'), '2027-01-02 03:10:00 to 03:12:00 GMT+1');
-		assert.match(await viewer.text('#summary'), /^2 of 400 samples/);
+		assert.equal(await viewer.text('#period'), '2027-01-02 03:10:00 to 03:15:00 GMT+1');
+		assert.match(await viewer.text('#summary'), /^5 of 400 samples/);
 	}, BERLIN);
 
 pageTest('a large page gives up menus and then bars, says so, and loses no weight',

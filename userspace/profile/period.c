@@ -45,9 +45,9 @@ static int compare_middles(const void *left, const void *right)
 
 static uint64_t next_round_length(uint64_t length)
 {
-	static const unsigned int seconds[] = { 1,    2,    5,	   10,	  15,	 30,
-						60,   120,  300,   600,	  900,	 1800,
-						3600, 7200, 10800, 21600, 43200, 86400 };
+	/* Each divides the next, so that slots can be gathered again and stay equal. */
+	static const unsigned int seconds[] = { 1,    5,    10,	   30,	  60,	 300,  600,
+						1800, 3600, 10800, 21600, 43200, 86400 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(seconds); i++)
 		if (seconds[i] * NSEC_PER_SEC > length)
