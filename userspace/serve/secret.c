@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#undef basename /* for the one in string.h, which leaves its argument alone */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include "serve/secret.h"
+#include "util/path.h"
 #include "util/user.h"
 
 #define CREDENTIAL_SIZE_MAX (1 << 20)
@@ -47,26 +49,42 @@ char *credential_read(const char *path, bool is_secret)
 	return text;
 }
 
+/* Opens the directory that is to hold @path, and makes it if need be. */
+static int make_parent(const char *path)
+{
+	char *copy = xstrdup(path), *name = dirname(copy);
+	int above = open_parent(name), parent;
+
+	if (above < 0)
+		exit(EXIT_FAILURE);
+	mkdirat(above, basename(name), 0755);
+	close(above);
+	free(copy);
+	parent = open_parent(path);
+	if (parent < 0)
+		exit(EXIT_FAILURE);
+	return parent;
+}
+
 static void make_token(const char *path)
 {
-	char *copy = xstrdup(path), text[2 * NEW_TOKEN_BYTES + 1];
+	char text[2 * NEW_TOKEN_BYTES + 1];
 	uint8_t bytes[NEW_TOKEN_BYTES];
-	int fd;
+	int parent = make_parent(path), fd;
 
 	if (getentropy(bytes, sizeof(bytes)))
 		err(EXIT_FAILURE, "cannot make a token");
 	for (size_t i = 0; i < sizeof(bytes); i++)
 		sprintf(text + 2 * i, "%02x", bytes[i]);
-	mkdir(dirname(copy), 0755);
-	free(copy);
-	fd = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+	fd = openat(parent, basename(path), O_WRONLY | O_CREAT | O_EXCL, 0600);
 	if (fd < 0)
 		errx(EXIT_FAILURE, "cannot create %s: %m; name another with --token-file", path);
 	if (dprintf(fd, "%s\n", text) < 0 || fsync(fd) || close(fd)) {
 		warn("cannot write %s", path);
-		unlink(path);
+		unlinkat(parent, basename(path), 0);
 		exit(EXIT_FAILURE);
 	}
+	close(parent);
 	warnx("made a token in %s", path);
 }
 

@@ -39,6 +39,7 @@ link() {
 	done
 	ends 1 "$PLANTED" kprof record -o sticky/theirs/profile.kprof touch ran
 	ends 1 "$PLANTED" kprof watch sticky/theirs/history
+	ends 1 "$PLANTED" kprof serve --token-file sticky/theirs/new/token
 	link 2000 "$PWD/precious/profile.kprof" profile.kprof
 	ends 1 'is a symbolic link' kprof record touch ran
 	link 0 loop loop
