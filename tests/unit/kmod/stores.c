@@ -474,6 +474,7 @@ static void check_property(void **property)
 		cpus = seed & 2 ? CPUS : 1;
 		memory = is_tight ? SZ_32K : 8 * SZ_1M;
 		refusals = 0;
+		allocations = 0;
 		CLEAR(pool);
 		assert_int_equal(kprof_pool_init(&pool, memory), 0);
 		((void (*)(void)) * property)();
