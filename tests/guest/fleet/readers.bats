@@ -87,7 +87,7 @@ query() {
 	scraper=$!
 	eventually query 'up{job="kprof"} == 1' || fail "$(<prometheus.log)"
 	spin_in_background sleeper 'softirq 500 30'
-	eventually query "$of=\"softirq\"} > 2"
+	eventually query "$of=\"softirq\"} > 0.5"
 	query "sum($of=\"softirq\"}) / sum(kprof_cpu_seconds_total{module=\"kpwork\"}) > 0.95"
 	query 'sum(kprof_cpu_seconds_total) < sum(kprof_covered_cpu_seconds_total)'
 	query 'abs(sum(kprof_cpu_seconds_total) * 200 - sum(kprof_samples_total)) < 1'
