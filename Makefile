@@ -99,7 +99,8 @@ lint: setup
 check: setup
 	scripts/check
 
-check-full: setup
+check-full:
+	scripts/setup full
 	scripts/check full
 
 # One suite, as in: make test KERNEL=6.1 SUITE=tests/guest/counted/names.bats
@@ -110,5 +111,6 @@ shell: setup
 	scripts/build $(KERNEL)
 	scripts/guest -k $(KERNEL)
 
-bench: setup
+bench:
+	scripts/setup full
 	scripts/bench

@@ -21,6 +21,13 @@ die() {
 	exit 1
 }
 
+# mirror Debian | Debian-Security
+mirror() {
+	# shellcheck disable=SC2016
+	apt-get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p | grep . ||
+		die "apt knows no '$1' mirror; add one to its sources and run 'apt-get update'"
+}
+
 # Describes a guest kernel: the Debian tree that is its root, and the one that builds for it.
 # One with fragments is built from source; any other is the newest that matches the pattern.
 describe_kernel() {

@@ -6,6 +6,8 @@
 load ../helpers
 
 setup_file() {
+	# The kernel logs a stack for some allocations that fail. A warning still stops the guest.
+	echo 3 >/proc/sys/kernel/printk
 	for kind in failslab fail_page_alloc fail_usercopy; do
 		echo 0 >/sys/kernel/debug/$kind/verbose
 	done
