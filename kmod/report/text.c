@@ -44,7 +44,7 @@ static void show_notes(struct seq_file *seq, const struct kprof_facts *facts)
 		if (loss_notes[stat] && stats[stat])
 			seq_printf(seq, "# %llu %s\n", stats[stat], loss_notes[stat]);
 	/* A few are always late, after a long timer interrupt. */
-	if (stats[KPROF_STAT_LATE] > kprof_facts_samples(facts) / 100)
+	if (stats[KPROF_STAT_LATE] * 100 > kprof_facts_samples(facts))
 		seq_printf(
 			seq,
 			"# %llu samples came late: the timer is blind while interrupts are off, and charges the code that turns them on\n",

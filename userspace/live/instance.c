@@ -73,7 +73,7 @@ static int send_command(int ctl, const char *command)
 
 static int explain_loss(const struct instance *instance, int error)
 {
-	if (access(instance->directory, F_OK))
+	if (error == -EIO || access(instance->directory, F_OK))
 		warnx("the profile is gone; its instance was deleted or the module unloaded");
 	else
 		warnx("%s: %s", instance->directory,

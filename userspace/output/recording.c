@@ -205,13 +205,13 @@ static void put_step(struct writer *writer, const struct step *step)
 
 static void put_interval(struct writer *writer, const struct interval *interval)
 {
-	uint64_t field[INTERVAL_FIELDS];
+	uint64_t field[KPROF_INTERVAL_FIELDS];
 
-	field[INTERVAL_PROFILE] = refer(writer, KPROF_CHUNK_STRINGS, interval->profile);
-	field[INTERVAL_NUMBER] = interval->number;
-	field[INTERVAL_ELAPSED] = interval->elapsed_ns;
-	field[INTERVAL_CUT_OFF] = interval->is_cut_off;
-	put_record(writer, CHUNK_INTERVALS, field, ARRAY_SIZE(field));
+	field[KPROF_INTERVAL_PROFILE] = refer(writer, KPROF_CHUNK_STRINGS, interval->profile);
+	field[KPROF_INTERVAL_NUMBER] = interval->number;
+	field[KPROF_INTERVAL_ELAPSED] = interval->elapsed_ns;
+	field[KPROF_INTERVAL_CUT_OFF] = interval->is_cut_off;
+	put_record(writer, KPROF_CHUNK_INTERVALS, field, ARRAY_SIZE(field));
 }
 
 static void put_event(struct writer *writer, const struct timeline_event *event)

@@ -20,17 +20,7 @@
 #include "util/strings.h"
 #include "util/util.h"
 
-/* The one table of the format that the module never writes. */
-#define CHUNK_INTERVALS 13
-#define CHUNK_TYPES (CHUNK_INTERVALS + 1)
-
-enum interval_field {
-	INTERVAL_PROFILE,
-	INTERVAL_NUMBER,
-	INTERVAL_ELAPSED,
-	INTERVAL_CUT_OFF,
-	INTERVAL_FIELDS
-};
+#define CHUNK_TYPES (KPROF_CHUNK_INTERVALS + 1)
 
 /* One build of the kernel or of a module. */
 struct module {

@@ -295,10 +295,10 @@ static uint32_t read_event(struct reader *reader, const uint64_t *field)
 static uint32_t read_interval(struct reader *reader, const uint64_t *field)
 {
 	struct interval interval = {
-		.profile = required(reader, KPROF_CHUNK_STRINGS, field[INTERVAL_PROFILE]),
-		.number = field[INTERVAL_NUMBER],
-		.elapsed_ns = field[INTERVAL_ELAPSED],
-		.is_cut_off = !!field[INTERVAL_CUT_OFF],
+		.profile = required(reader, KPROF_CHUNK_STRINGS, field[KPROF_INTERVAL_PROFILE]),
+		.number = field[KPROF_INTERVAL_NUMBER],
+		.elapsed_ns = field[KPROF_INTERVAL_ELAPSED],
+		.is_cut_off = !!field[KPROF_INTERVAL_CUT_OFF],
 	};
 
 	return table_append(&reader->profile->intervals.table, &interval);
@@ -310,7 +310,7 @@ static uint32_t (*const read_record[CHUNK_TYPES])(struct reader *, const uint64_
 	[KPROF_CHUNK_STACKS] = read_stack,	 [KPROF_CHUNK_TASKS] = read_task,
 	[KPROF_CHUNK_ROWS] = read_row,		 [KPROF_CHUNK_TIMES] = read_extremes,
 	[KPROF_CHUNK_HISTOGRAM] = read_step,	 [KPROF_CHUNK_EVENTS] = read_event,
-	[CHUNK_INTERVALS] = read_interval,
+	[KPROF_CHUNK_INTERVALS] = read_interval,
 };
 
 static void remember(struct reader *reader, enum kprof_chunk_type type, uint32_t number)

@@ -21,7 +21,4 @@ extern const struct wall_part {
 
 enum wall_state wall_state_of(const char *marker);
 
-/* Takes a profile of each state's event, and spoils them. NULL after a message. */
-struct profile *wall_join(struct profile *const parts[WALL_STATES]);
-
 #endif

@@ -41,6 +41,7 @@ enum kprof_chunk_type {
 	KPROF_CHUNK_TIMES,
 	KPROF_CHUNK_HISTOGRAM,
 	KPROF_CHUNK_EVENTS,
+	KPROF_CHUNK_INTERVALS, /* only the tool writes these */
 };
 
 /* The fields of each table's records, in file order. New fields go at the end. */
@@ -139,6 +140,14 @@ enum kprof_event_kind {
 	KPROF_EVENT_ENTER,
 	KPROF_EVENT_LEAVE,
 	KPROF_EVENT_LOST,
+};
+
+enum kprof_interval_field {
+	KPROF_INTERVAL_PROFILE,
+	KPROF_INTERVAL_NUMBER,
+	KPROF_INTERVAL_ELAPSED,
+	KPROF_INTERVAL_CUT_OFF,
+	KPROF_INTERVAL_FIELDS
 };
 
 enum kprof_context {
