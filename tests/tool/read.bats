@@ -181,6 +181,23 @@ bomb() {
 		'["mod.outer",800,0,0,"mod.inner#2+0x8"]' '["mod.inner#2",50,900,1,"[unknown]"]'
 }
 
+@test "read: a call that ends before it begins has no length, and is counted" {
+	# Enter at 100 and leave at 60, or at -50, which is before the recording; then a call of 10 ns.
+	for steps in '79, 1], [4, 280' '299, 1], [4, 500'; do
+		craft "recording(table(EVENTS, [4, 200, 1], [5, $steps, 1], [5, 20, 1]))"
+		is "$(kprof report --slowest --json crafted | jq -c '[.partial, [.rows[].length_ns]]')" '[2,[10]]'
+		has "$(kprof report --slowest crafted)" '# 2 calls lack their enter or leave'
+		kprof export --format trace crafted | jq -e '[.traceEvents[].dur | values] | min >= 0 and max < 1'
+	done
+}
+
+@test "read: a recording that ends before it begins lasts no longer than it ran" {
+	record stepped 'fact watched 1' 'fact begin_ns 9000000000' 'fact end_ns 4000000000' \
+		'fact elapsed_ns 2000000000' 'f 7'
+	has "$(kprof report stepped)" '7 samples (7.000 ms) of cpu at 1000 Hz over 2.000 s'
+	is "$(weight stepped --since @8 --until @10)" 7
+}
+
 @test "read: damaged timing is refused" {
 	damaged 'recording(table(TIMES, [3, 1]))' 'does not come before it'
 	damaged 'recording(table(HISTOGRAM, [1, 9, 8, 1]))' 'ends before it begins'

@@ -50,8 +50,10 @@ void merge_events(struct profile *profile, struct recording *recordings, uint32_
 	for (const struct recording *from = recordings + 1; from < recordings + end; from++) {
 		uint64_t begin = profile_number(from->facts, "begin_ns");
 
+		/* A time before 1970 would wrap, and end a call centuries after it began. */
 		for (uint32_t i = from->events.first; i < from->events.end; i++)
-			events[i].ns += begin;
+			if (__builtin_add_overflow(begin, (int64_t)events[i].ns, &events[i].ns))
+				events[i].ns = 0;
 	}
 	drop_copies(profile, recordings, end);
 	for (const struct recording *from = recordings + 1; from < recordings + end; from++)
