@@ -82,6 +82,23 @@ pprof_totals() {
 	has "$("$pprof" -raw out.pb.gz)" 'waker:[[interrupt]]'
 }
 
+@test "pprof: real samples, waits and timed calls have the total of their text report" {
+	for kind in stacks offcpu calls; do
+		sample=$BATS_TEST_DIRNAME/../samples/v1-x86-64-$kind.kprof
+		kprof export "$sample" -o out.pb.gz
+		kprof report "$sample" >text
+		read -r total unit _ <text
+		read -r -d '' first_type second_type count weight < <(pprof_totals out.pb.gz) || true
+		if [[ $unit == samples ]]; then
+			is "$first_type $count" "samples/count $total"
+		else
+			is "${second_type#*/} $weight" "nanoseconds $total"
+			has "$(<text)" "from $count ${first_type%/count}"
+		fi
+		((total > 0))
+	done
+}
+
 @test "pprof: a large profile and odd names load" {
 	mkrecording --synthetic 10000 >large
 	record_nasty
@@ -128,6 +145,15 @@ print(*(row["name"] for row in json.load(open("out.json", encoding="utf-8"))["ro
 		'"vmlinux.a","ns",2000000000,50.0000,200' '"vmlinux.b","ns",2000000000,50.0000,8000'
 	kprof export both.kprof -o both.pb.gz
 	is "$(pprof_totals both.pb.gz)" 'samples/count cpu/nanoseconds' '8200 4000000000'
+	is "$(kprof export both.kprof --format json | jq -c '.unit, .count, (.rows[].self | [.weight, .count])')" \
+		'"ns"' 8200 '[2000000000,200]' '[2000000000,8000]'
+	kprof export both.kprof -o both.txt
+	has "$(<both.txt)" '4000000000 ns (4.000 s) of cpu from 8200 observations'
+	is "$(awk '/vmlinux/ { print $1, $2, $3, $NF }' both.txt)" '2.000 s 50.0% vmlinux.a' '2.000 s 50.0% vmlinux.b'
+	is "$("$pprof" -top -sample_index=cpu both.pb.gz | awk '$6 ~ /^[ab]$/ { print $1, $2, $6 }')" \
+		'2s 50.00% a' '2s 50.00% b'
+	is "$(kprof export both.kprof --format svg | grep -o 'vmlinux\.[ab] ([^)]*)' | sort)" \
+		'vmlinux.a (2.000 s, 50.0%)' 'vmlinux.b (2.000 s, 50.0%)'
 	record tick 'fact event tick' 'fact hz 250' 'a 250'
 	is "$(folded both.kprof tick)" 'a 3000000000' 'b 2000000000'
 }

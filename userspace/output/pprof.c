@@ -233,10 +233,11 @@ static void put_facts(struct writer *writer)
 	Pprof__Quantity *quantities[] = { &count, &weight };
 	const struct profile *profile = writer->profile;
 	const struct event *event = event_of(profile);
+	bool is_counted = event->max_title || profile_is_timed(profile);
 	Pprof__Profile facts = PPROF__PROFILE__INIT;
 	struct strings notes;
 
-	count.name = strings_add(&writer->strings, event->max_title ? event->counted : "samples");
+	count.name = strings_add(&writer->strings, is_counted ? event->counted : "samples");
 	count.unit = strings_add(&writer->strings, "count");
 	weight.name = strings_take(&writer->strings, sample_type(profile));
 	weight.unit = strings_add(&writer->strings, pprof_unit(profile));
