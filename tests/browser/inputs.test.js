@@ -58,6 +58,14 @@ pageTest('weights beyond 32 bits keep their value and unit',
 		assert.equal((await viewer.tooltip(2, 0.5))[1], '75.0%, 6,000,000,000,001 events');
 	});
 
+pageTest('equally costly phases at different rates are equally wide',
+	[Buffer.concat([record('fact hz 100\nx;a 200'), record('fact hz 4000\nx;b 8000')])],
+	async viewer => {
+		assert.deepEqual((await viewer.names(2, 0.49, 0.51)).sort(), ['a', 'b']);
+		for (const fraction of [0.49, 0.51])
+			assert.equal((await viewer.tooltip(2, fraction))[1], '50.0%, 2 s');
+	});
+
 function testAgainstReport(title, recording) {
 	pageTest(`it agrees with kprof report: ${title}`, [recording], async (viewer, page) => {
 		const { rows } = reportOf(recording);

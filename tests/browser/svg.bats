@@ -63,6 +63,14 @@ expect_place() {
 	expect 'string(//g[6]/title)' '<u>&.größe_関数_😀 (100 samples, 10.0%)'
 }
 
+@test "svg: the name of a chosen task is plain text" {
+	printf '%s\n' 'with comm=\x1b<b>&"' 'f 1' | "$MKRECORDING" >task.kprof
+	"$KPROF" export task.kprof --task $'\e<b>&"' -o out.svg
+	xmllint --noout out.svg
+	expect "count(//text[contains(., '\\x1b<b>&\"')])" 1
+	expect "string($(frame all)/title)" 'all (1 samples, 100.0%)'
+}
+
 @test "svg: a label is cut between characters" {
 	printf 'a;wide 97\na;ääääääääää 3\n' | "$MKRECORDING" >cut.kprof
 	"$KPROF" export cut.kprof -o out.svg

@@ -49,6 +49,14 @@ profile() {
 	read_profile
 }
 
+# start_in_least_memory OPTIONS: leaves the size in "kb".
+start_in_least_memory() {
+	for ((kb = 128; kb < 1024; kb += 32)); do
+		! ctl "start $1 memory=${kb}K" 2>/dev/null || return 0
+	done
+	fail "never started: $(<"$K/ctl")"
+}
+
 # Fills the arrays "fact", from status, and "weight", from showprocs.
 read_profile() {
 	declare -gA fact=() weight=()

@@ -203,9 +203,7 @@ replies() {
 
 @test "each event works in the least memory that it accepts, and none gets most of the machine's" {
 	for event in 'cpu stacks' offcpu irqoff 'inuse period=1K' 'calls timeline functions=vfs_read'; do
-		for ((kb = 128; kb < 1024; kb += 32)); do
-			! ctl "start event=$event memory=${kb}K" 2>/dev/null || break
-		done
+		start_in_least_memory "event=$event"
 		workload mixed 30
 		work irqoff 20 500
 		work sleep 5

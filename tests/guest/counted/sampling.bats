@@ -174,13 +174,35 @@ split_is_right() {
 	near "$(stacks 'work_deep .*;deep_bottom')" 200000000 5
 }
 
+# profile_under_limit before|during OPTIONS: of one second, with perf's limit lowered to 1000 Hz.
+profile_under_limit() {
+	local limit=/proc/sys/kernel/perf_event_max_sample_rate usual
+
+	usual=$(<$limit)
+	[[ $1 == during ]] || echo 1000 >$limit
+	profile "$2" eval "work split 100; echo 1000 >$limit; work split 900"
+	echo "$usual" >$limit
+}
+
 # bats test_tags=arm64
-@test "a lowered perf rate limit shows, with the rate achieved" {
-	limit=/proc/sys/kernel/perf_event_max_sample_rate before=$(<$limit)
-	profile 'event=cycles period=100000' eval "work split 100; echo 1000 >$limit; work split 900"
-	echo "$before" >$limit
-	holds 'fact[throttled] > 100' 'fact[achieved_hz] < 3000'
-	grep -q "^# throttled to ${fact[achieved_hz]} Hz: .*perf_event_max_sample_rate" "$K"/showprocs
+@test "a perf rate limit that is lowered before or during a run shows, with the rate achieved" {
+	for when in before during; do
+		for rate in period=100000 hz=10000; do
+			profile_under_limit $when "event=cycles $rate"
+			holds 'fact[throttled] > 100' 'fact[achieved_hz] < 3000'
+			near "${fact[achieved_hz]}" $((fact[samples] * 1000000000 / fact[elapsed_ns])) 2
+			grep -q "^# throttled to ${fact[achieved_hz]} Hz: .*perf_event_max_sample_rate" "$K"/showprocs
+		done
+	done
+}
+
+@test "perf's rate limit does not bind the timer" {
+	for when in before during; do
+		profile_under_limit $when hz=4000
+		holds 'fact[throttled] == 0'
+		near "$(rows kpwork.split_)" 4000 1
+		near "${fact[achieved_hz]}" 4000 1
+	done
 }
 
 @test "eight profiles of deep stacks at the highest rate slow down, say so, and keep their totals" {

@@ -126,6 +126,38 @@ steps() {
 		"$(stacks '^(early|late|other);.*path_') + $(stacks '^left;.*deep_') == 0"
 }
 
+@test "in the least memory, a dominant stack survives thousands of others" {
+	start_in_least_memory 'stacks hz=20000'
+	work paths 200 14
+	work deep 1000 2
+	ctl stop
+	totals_agree
+	holds 'fact[dropped] > 3000' "$(stacks '^\[dropped\]$') == fact[dropped]" \
+		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 4000"
+	near "${weight[kpwork.deep_bottom]}" 20000 1
+	grep -q "^# ${fact[dropped]} .*raise memory=" "$K"/showprocs
+}
+
+@test "in the least memory, two processes with thousands of paths each keep to their own" {
+	start_in_least_memory 'stacks hz=20000'
+	# A task's name is the length of its paths. Short turns let both in before the table is full.
+	for turns in 12 13; do
+		(
+			printf %s $turns >/proc/$BASHPID/comm
+			for _ in {1..20}; do work paths 1 $turns && work sleep 2; done
+			work paths 200 $turns
+		) &
+	done
+	wait
+	ctl stop
+	totals_agree
+	holds 'fact[dropped] > 4000' "$(stacks '^\[dropped\]$') == fact[dropped]" \
+		"$(stacks '^12;.*path_end') > 5" "$(stacks '^13;.*path_end') > 5"
+	near "$(rows path_)" 8800 3
+	awk -F';' '/;path_end / && $1 != "[other tasks]" { task = $1
+		if (gsub(/;path_(left|right) /, "&") != task) { print; bad = 1 } } END { exit bad }' "$K"/showstacks
+}
+
 @test "thousands of short tasks lose labels, not stacks" {
 	profile 'stacks hz=20000 memory=4M' workload forks 4000
 	holds 'fact[unlabelled] > 0' 'fact[dropped] == 0' "$(stacks '^workload;') > fact[samples] * 8 / 10"

@@ -216,6 +216,15 @@ check_allocs() {
 	grep -q '^# 1 functions cannot be timed safely, among them: t_notrace' "$K"/showtimes
 }
 
+# bats test_tags=x86
+@test "the cold part of a function is no entry point" {
+	load_timed plain
+	grep -qaF t_cloned.isra.0.cold "$MODULES/plain/kptimed.ko"
+	time_calls 'functions=kptimed:t_cloned*' timed names 0
+	holds 'fact[timed_functions] == 1' 'fact[untimed_functions] == 0' 'fact[samples] == 1'
+	refused 'start event=calls functions=kptimed:t_cloned.isra.0.cold' 'No such file' t_cloned
+}
+
 @test "what cannot be timed is refused by name, and a near miss gets suggestions" {
 	load_timed plain
 	refused 'start event=calls functions=t_outer,t_notrace' 'Invalid argument' "'t_notrace' cannot be timed"

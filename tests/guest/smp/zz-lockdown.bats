@@ -9,11 +9,23 @@ load ../helpers
 	tests/guest/leaks
 	echo integrity >/sys/kernel/security/lockdown
 	run ! eval 'echo start >/sys/kernel/debug/kprof/ctl'
-	for event in cpu tick page-faults; do
-		profile "event=$event stacks" eval 'work deep 200 1; workload faults 1000'
-		holds 'fact[samples] > 0'
-		totals_agree
-	done
+	while IFS=: read -r event function job; do
+		profile "event=$event" eval "$job"
+		holds "$(rows "$function") > 0"
+	done <<-END
+		cpu stacks:deep_bottom:work deep 200 1
+		tick stacks:deep_bottom:work deep 200 1
+		page-faults stacks:user:workload faults 1000
+		offcpu:sleep_70:work sleep 50
+		runq:sleep_70:work sleep 50
+		lock:take_and_hold:work contend 300 0
+		irqoff:with_irqs_off:work irqoff 400 50000
+		alloc period=1:borrow_256:work allocate 0 10
+		inuse period=1:kpwork:work allocate 0 10
+		calls functions=deep_bottom timeline allocs:deep_bottom:work deep 1 1
+	END
+	totals_agree
+	work release 0
 	ctl 'rotate; new other; delete other'
 	cat "$K"/previous >/dev/null
 }

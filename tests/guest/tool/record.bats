@@ -60,6 +60,14 @@ SPLIT=(sh -c 'echo split 300 >/proc/kpwork')
 	has "$(kprof report)" 'at 500 Hz'
 }
 
+@test "a module without text is no reason to doubt the rights" {
+	enter_scratch
+	insmod "$MODULES/kpdata.ko"
+	ends 0 kpwork.split_60 kprof record "${SPLIT[@]}"
+	rmmod kpdata
+	[[ ! ${stderr,,} =~ permi|sudo|kptr ]] || fail "$stderr"
+}
+
 @test "a perf event is counted" {
 	enter_scratch
 	kprof record -q -e page-faults -c 1 workload faults 1000

@@ -78,6 +78,21 @@ TIMED=(sh -c 'echo "$*" >/proc/kptimed' -)
 	has "$output" " bash $BASHPID "
 }
 
+@test "what a paused reader loses is counted, and the report names the remedy" {
+	enter_scratch
+	load_timed functions
+	# shellcheck disable=SC2016
+	kprof time -q -a --timeline -O memory=1M -- sh -c 'kill -STOP $PPID
+		echo empty 0 20000 >/proc/kptimed; kill -CONT $PPID'
+	rmmod kptimed
+	read -r kept lost < <(perl /src/tests/guest/read-recording.pl events profile.kprof |
+		awk '$2 == "lost" { lost += $9; next } { kept++ } END { print kept, lost }')
+	holds "$kept > 0 && $lost > 0" "$kept + $lost == 40000"
+	run -0 kprof report
+	holds "$(calls t_empty) == 20000"
+	has "$output" "# $lost timeline events were lost; raise memory= or min="
+}
+
 @test "a full disk ends a timeline early, and its rows are rescued" {
 	enter_scratch
 	load_timed functions

@@ -21,6 +21,16 @@ after() {
 	unshare -m sh -ec "$1"'; exec "$@"' - "${@:2}"
 }
 
+EVENTS=(cpu tick page-faults offcpu runq lock irqoff alloc inuse wall)
+
+# names_are_right COMMAND...: when that runs kprof record. Anyone's report then has the same.
+names_are_right() {
+	"$@" kprof record -q -o - -- sh -c 'echo deep 100 1 >/proc/kpwork' >/tmp/named.kprof
+	run -0 "$@" kprof export --format folded - </tmp/named.kprof
+	has "$output" ';vfs_write;proc_reg_write;run_work [kpwork];work_deep [kpwork];deep_step [kpwork];deep_bottom [kpwork] '
+	[[ $("${AS_NOBODY[@]}" kprof export --format folded - </tmp/named.kprof) == "$output" ]]
+}
+
 @test "with no module to load, both say how to get one" {
 	unload
 	ends 1 'dkms install' kprof record true
@@ -83,6 +93,23 @@ after() {
 	doctor 1 'FAIL +rights' setpriv --bounding-set -sys_admin kprof
 }
 
+@test "names are right at each kptr_restrict, as root and not, and with a symbol file of zeros" {
+	rights=+sys_admin,+perfmon,+dac_override
+	cd /tmp
+	[[ -e /proc/kpwork ]] || insmod "$MODULES/kpwork.ko"
+	echo 2 >/proc/sys/kernel/kptr_restrict
+	cat /proc/kallsyms >zeros
+	run -1 grep -vm1 '^0* ' zeros
+	unload
+	after 'mount --bind zeros /proc/kallsyms' insmod "$BUILD/kprofiler.ko"
+	for level in 2 1 0; do
+		echo $level >/proc/sys/kernel/kptr_restrict
+		names_are_right env
+		names_are_right "${AS_NOBODY[@]}" --inh-caps $rights --ambient-caps $rights
+	done
+	names_are_right after 'mount --bind zeros /proc/kallsyms'
+}
+
 @test "either filesystem is enough, and with neither it says what to mount" {
 	[[ -d $K ]] || insmod "$BUILD/kprofiler.ko"
 	ends 0 saved after 'umount -l /proc' kprof record true
@@ -91,10 +118,26 @@ after() {
 	doctor 1 'FAIL +mounts.*mount -t debugfs' after 'umount -l /sys/kernel/debug /proc' kprof
 }
 
+@test "with neither filesystem, every event and command says what to mount" {
+	[[ -d $K ]] || insmod "$BUILD/kprofiler.ko"
+	for command in "${EVENTS[@]/#/record -d 1 -e }" 'time vfs_read -d 1' 'watch -d 1 history' \
+		'serve --listen 0 --token-file token'; do
+		# shellcheck disable=SC2086
+		ends 1 "run 'mount -t proc none /proc' or 'mount -t debugfs none /sys/kernel/debug'" \
+			after 'umount -l /sys/kernel/debug /proc' timeout 60 kprof $command
+	done
+	terminal "unshare -m sh -c 'umount -l /sys/kernel/debug /proc; kprof top'"
+	shows 'neither /proc nor debugfs is mounted.*status 1'
+}
+
 @test "under lockdown a loaded module works, and each refusal names lockdown" {
 	[[ -d $K ]] || insmod "$BUILD/kprofiler.ko"
 	echo integrity >/sys/kernel/security/lockdown
-	ends 0 saved kprof record true
+	for event in "${EVENTS[@]}"; do
+		ends 0 saved kprof record -e "$event" true
+	done
+	run -0 kprof time --timeline vfs_read -- cat /dev/null
+	has "$output" vmlinux.vfs_read
 	doctor 0 'ok +lockdown +integrity'
 	ends 1 'lockdown closes debugfs' after 'umount -l /proc' kprof record true
 

@@ -72,12 +72,18 @@ static known void t_twin(void)
 	spin_exactly_us(300);
 }
 
+/* The kernel's __cold can be empty. */
+static noinline untimed __attribute__((__cold__)) void say_one_is_kept(void)
+{
+	pr_info("one object is kept\n");
+}
+
 /* Named as the compiler names its special copies. On x86 it also gets a .cold part. */
 static known void t_cloned(void) asm("t_cloned.isra.0");
 static known void t_cloned(void)
 {
 	if (list_is_singular(&kept_objects))
-		pr_info("one object is kept\n");
+		say_one_is_kept();
 }
 
 static known notrace untimed void t_notrace(void)
