@@ -35,7 +35,8 @@ static __always_inline untimed void spin_until(ktime_t end)
 {
 	s64 left;
 
-	while ((left = end - ktime_get()) > 0)
+	/* ktime_get() is slow under lockdep. */
+	while ((left = end - ktime_get_mono_fast_ns()) > 0)
 		spin_rounds((u32)min_t(s64, left, 50 * NSEC_PER_USEC) / 64 + 1);
 }
 

@@ -6,6 +6,7 @@
  *   faults   touches exactly so many new pages
  *   forks    short-lived processes, each of which does a little in the kernel
  *   switches two processes wake each other, so many times in all
+ *   move     moves that pid from CPU to CPU until it is gone, and prints the count instead
  *   user     millions of rounds in user mode
  *   threads  two threads, "first" and "second", wait for a line of input and then each spin in
  *            the kernel for so many milliseconds; their tids are printed first
@@ -135,6 +136,22 @@ static void switches(long count)
 	wait(NULL);
 }
 
+static void move(long pid)
+{
+	long moves, cpus = sysconf(_SC_NPROCESSORS_ONLN);
+	cpu_set_t set;
+
+	for (moves = 0;; moves++) {
+		CPU_ZERO(&set);
+		CPU_SET(moves % cpus, &set);
+		if (sched_setaffinity(pid, sizeof(set), &set))
+			break;
+		usleep(5000);
+	}
+	printf("%ld\n", moves);
+	exit(0);
+}
+
 static void user(long millions)
 {
 	for (volatile long i = 0; i < millions * 1000000; i++)
@@ -192,6 +209,7 @@ int main(int argc, char **argv)
 	} kinds[] = {
 		{ "mixed", mixed },	  { "faults", faults }, { "forks", forks },
 		{ "switches", switches }, { "user", user },	{ "threads", threads },
+		{ "move", move },
 	};
 
 	for (size_t i = 0; argc == 3 && i < sizeof(kinds) / sizeof(kinds[0]); i++) {
@@ -203,5 +221,5 @@ int main(int argc, char **argv)
 		printf("%lld\n", now_ns() - begin);
 		return 0;
 	}
-	errx(2, "usage: workload mixed|faults|forks|switches|user|threads COUNT");
+	errx(2, "usage: workload mixed|faults|forks|switches|user|threads|move COUNT");
 }

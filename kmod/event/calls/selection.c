@@ -18,11 +18,25 @@ void kprof_selection_leave_out(struct kprof_selection *selection, const char *na
 }
 
 /*
+ * What the kernel's return hook itself calls, on debug kernels, before it guards against
+ * recursion; and the function that returns on another task's stack.
+ */
+static const char *const forbidden[] = {
+	"rcu_read_lock*_held*", "rcu_lockdep_*", "rcu_rdp_cpu_online", "preempt_count_*",
+	"*rethook_*",		"objpool_*",	 "__switch_to",
+};
+
+/*
  * A return probe anywhere but at a true function's entry corrupts the stack, and kprobes does not
  * check. What ftrace accepts is such an entry, and is meant to be traced.
  */
-static int try_ftrace(struct kprof_selection *selection, unsigned long address)
+static int try_function(struct kprof_selection *selection, const char *name, unsigned long address)
 {
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(forbidden); i++)
+		if (glob_match(forbidden[i], name))
+			return -EINVAL;
 	return ftrace_set_filter_ip(selection->tester, address, false, true);
 }
 
@@ -69,7 +83,7 @@ static int consider(void *data, const struct kprof_symbol *symbol, unsigned long
 		return 0;
 	if (selection->count == KPROF_FUNCTIONS_MAX)
 		return -E2BIG;
-	error = try_ftrace(selection, address);
+	error = try_function(selection, symbol->name, address);
 	if (error == -ENOMEM)
 		return error;
 	for (; chosen_by; chosen_by &= chosen_by - 1) {
@@ -134,7 +148,7 @@ static int judge(struct kprof_selection *selection, const struct kprof_choice *c
 	if (choice->found)
 		return kprof_refuse(
 			reply, -EINVAL,
-			"'%.128s' cannot be timed safely, as ftrace does not trace it; time its callers",
+			"'%.128s' cannot be timed safely: ftrace avoids it, or needs it; time its callers",
 			pattern->whole);
 	if (!choice->module_seen && pattern->module[0]) {
 		selection->waits = true;

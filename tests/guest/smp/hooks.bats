@@ -23,14 +23,12 @@ load ../helpers
 		for _ in {1..50}; do timed sleep 10; done
 		timed basics 0 20
 	) &
-	for ((cpu = 0; ; cpu++)); do
-		taskset -pc $((cpu % 3)) $! >/dev/null 2>&1 || break
-	done
+	moves=$(workload move $!)
 	wait
 	ctl stop
 	read_profile
 	read_times
-	holds "${t[calls t_sleep]} == 50" "${t[calls t_empty]} == 2020" 'fact[weight] < fact[elapsed_ns]' "$cpu > 3"
+	holds "${t[calls t_sleep]} == 50" "${t[calls t_empty]} == 2020" 'fact[weight] < fact[elapsed_ns]' "$moves > 3"
 	waits=$(($(K=$K/instances/blocked stacks .) + $(K=$K/instances/runnable stacks .)))
 	K=$K/instances/blocked read_profile
 	holds "$waits > 500000000" "$waits < fact[elapsed_ns]"
