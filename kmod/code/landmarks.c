@@ -36,6 +36,7 @@ static const struct landmark_name names[] __initconst = {
 	{ "do_nanosleep", KPROF_LANDMARK_SCHEDULER },
 	{ "usleep_range*", KPROF_LANDMARK_SCHEDULER },
 	{ "ldsem_down_*", KPROF_LANDMARK_SCHEDULER },
+	{ "do_raw_*", KPROF_LANDMARK_SPINLOCK_DEBUG },
 	{ "alloc_pages*", KPROF_LANDMARK_PAGE_ALLOCATOR },
 	{ "__alloc_pages*", KPROF_LANDMARK_PAGE_ALLOCATOR },
 	{ "alloc_frozen_pages*", KPROF_LANDMARK_PAGE_ALLOCATOR },

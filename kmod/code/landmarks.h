@@ -12,6 +12,7 @@ enum kprof_landmark {
 	KPROF_LANDMARK_RETURN_HOOK, /* the address that a tracer plants as a return address */
 	KPROF_LANDMARK_DEAD_END, /* the kernel's unwinder cannot get past it, and says so in the log */
 	KPROF_LANDMARK_SCHEDULER, /* what the kernel marks __sched: waiting and sleeping locks */
+	KPROF_LANDMARK_SPINLOCK_DEBUG, /* lock functions that in_lock_functions() does not know */
 	KPROF_LANDMARK_PAGE_ALLOCATOR, /* its ways in */
 	KPROF_LANDMARK_SLAB_REFILL, /* where the slab allocator takes pages */
 	KPROF_LANDMARKS

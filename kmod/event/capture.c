@@ -21,6 +21,9 @@ static __always_inline bool is_mechanism(enum kprof_trim trim, u32 loc)
 		return kprof_is_landmark(KPROF_LANDMARK_PAGE_ALLOCATOR, address);
 	if (trim == KPROF_TRIM_WAITING && kprof_is_landmark(KPROF_LANDMARK_SCHEDULER, address))
 		return true;
+	if (IS_ENABLED(CONFIG_DEBUG_SPINLOCK) &&
+	    kprof_is_landmark(KPROF_LANDMARK_SPINLOCK_DEBUG, address))
+		return true;
 	return IS_ENABLED(CONFIG_SMP) && in_lock_functions(address);
 }
 
