@@ -12,9 +12,9 @@ send_nmis() {
 @test "NMIs that land inside the timer's handler and the timing hooks are all counted" {
 	load_timed functions
 	insmod "$MODULES/nmi/kpnmi.ko"
-	ctl 'new timer; new calls; new flat; start event=r1 period=1 unwind=check cpus=1'
+	ctl 'new timer; new calls; new flat; start event=r1 period=1 idle unwind=check cpus=1'
 	echo start stacks hz=20000 cpus=1 >"$K"/instances/timer/ctl
-	echo start event=r1 period=1 >"$K"/instances/flat/ctl
+	echo start event=r1 period=1 idle >"$K"/instances/flat/ctl
 	echo start event=calls timeline functions=vfs_write >"$K"/instances/calls/ctl
 	in_background taskset -c 1 sh -c 'echo empty 0 20000 >/proc/kptimed; echo deep 50 20 >/proc/kpwork'
 	sent=0
