@@ -7,7 +7,7 @@ load ../helpers
 
 @test "a spinlock's wait goes to its caller" {
 	profile event=lock taskset -c 0 sh -c 'echo contend 1500 3 >/proc/kpwork'
-	waited=$(stacks '^sh;\[spinlock\];.*work_contend \[kpwork\];take_and_hold \[kpwork\]$')
+	waited=$(stacks '^sh;\[(spinlock|rtmutex)\];.*work_contend \[kpwork\];take_and_hold \[kpwork\]$')
 	holds "$waited > 500000000" "$waited <= fact[elapsed_ns]"
 }
 
