@@ -82,22 +82,29 @@ holds() {
 	local expression
 
 	for expression; do
-		((expression)) || { head -n 25 "$K/status" "$K/showprocs"; fail "false: $expression"; }
+		((expression)) || [[ ${excused:-} ]] || { head -n 25 "$K/status" "$K/showprocs"; fail "false: $expression"; }
 	done
 }
 
-# near VALUE EXPECTED PERCENT [SLACK]
+# For a test whose figures take the speed of an ordinary kernel. Under a sanitizer it is judged
+# only by its totals and by the kernel's own checks.
+needs_speed() {
+	excused=$CHECKED
+}
+
+# near VALUE EXPECTED PERCENT [SLACK]. A sanitizer takes up to a fifth of the time.
 near() {
 	local off=$((${1:-0} - $2))
 
-	holds "${off#-} * 100 <= $2 * $3 + ${4:-0} * 100 + 0 * ${1:-0}"
+	holds "${off#-} * 100 <= $2 * ($3 + (CHECKED ? 20 : 0)) + ${4:-0} * 100 + 0 * ${1:-0}"
 }
 
 # share COUNT PERCENT TOTAL: within 4.5 standard errors, and 1% for the work's own overhead.
 share() {
 	local off=$((100 * ${1:-0} - $2 * $3))
 
-	off=$((${off#-} > $3 ? ${off#-} - $3 : 0))
+	off=$((${off#-} - (CHECKED ? 10 : 1) * $3))
+	off=$((off > 0 ? off : 0))
 	holds "$off * $off <= 20 * $3 * $2 * (100 - $2) + 0 * ${1:-0}"
 }
 
@@ -113,7 +120,7 @@ refused() {
 
 # Every report of a stopped profile has the same total.
 totals_agree() {
-	local total unknown
+	local total unknown excused=''
 
 	read_profile
 	total=${fact[weight]} unknown=$(stacks '(^|;)\[unknown\]$')

@@ -7,6 +7,7 @@
 setup_suite() {
 	[[ $COUNTED ]] || return 0
 	cat /usr/bin/{awk,cat,grep,head,kmod,perl,sleep,sort} /usr/lib/*/lib{c,m,crypt}.so.* "$BASH" >/dev/null
+	perl -Mstrict -Mwarnings -e 1
 }
 
 teardown_suite() {

@@ -63,13 +63,13 @@ check_recursion() {
 
 @test "in a large selection, deep calls are counted or shown as missed" {
 	load_timed plain
-	time_calls 'functions=t_recurse,nf_*,ip6_*,xfrm_* memory=64M' timed recurse 0 200
+	time_calls 'functions=t_recurse,ip_*,inet_*,udp_* memory=64M' timed recurse 0 200
 	holds "${t[calls t_recurse]} + fact[missed] == 200" 'fact[timed_functions] > 256'
 }
 
 @test "a return that is pending from one profile does not reach the next" {
 	load_timed plain
-	many='start event=calls functions=t_sleep,t_empty,nf_*,ip6_*,xfrm_*,tcp_v6_* memory=64M'
+	many='start event=calls functions=t_sleep,t_empty,ip_*,inet_*,udp_* memory=64M'
 	ctl "$many"
 	(timed sleep 3000000) &
 	work sleep 20

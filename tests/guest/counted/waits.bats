@@ -14,11 +14,6 @@ row() {
 			END { printf "%.0f %.0f %.0f %s\n", weight, count, max, waker }')
 }
 
-setup_file() {
-	perl -Mstrict -Mwarnings -e 1
-	sleep 0
-}
-
 @test "offcpu charges the first function outside the scheduler, by kind of sleep" {
 	profile event=offcpu work sleep 1000
 	near "${weight[kpwork.sleep_70]}" $((700 * MS)) 1
