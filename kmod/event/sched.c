@@ -238,7 +238,8 @@ static int adopt_all(struct kprof_session *session)
 		cond_resched();
 	}
 	adopted = kprof_wait_clock();
-	synchronize_rcu();
+	/* Interrupts are off from that hook until the task is on the CPU. */
+	kick_all_cpus_sync();
 	for (i = 0; i < count; i++) {
 		disown_if_running(session, tasks[i], adopted);
 		put_task_struct(tasks[i]);

@@ -86,9 +86,9 @@ holds() {
 	done
 }
 
-# For a test whose figures take the speed of an ordinary kernel. Under a sanitizer it is judged
-# only by its totals and by the kernel's own checks.
-needs_speed() {
+# For a test whose figures take an ordinary kernel's speed, slab sizes or locks. Under a sanitizer it
+# is judged only by its totals and by the kernel's own checks.
+needs_plain_kernel() {
 	excused=$CHECKED
 }
 

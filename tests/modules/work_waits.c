@@ -8,7 +8,7 @@
 static __always_inline void sleep_until(ktime_t end, unsigned int state)
 {
 	set_current_state(state);
-	schedule_hrtimeout(&end, HRTIMER_MODE_ABS);
+	schedule_hrtimeout(&end, HRTIMER_MODE_ABS_HARD);
 }
 
 static known void sleep_70(ktime_t end)

@@ -146,7 +146,7 @@ setup_file() {
 }
 
 @test "BPF programs that replace each other each have their own name" {
-	needs_speed
+	needs_plain_kernel
 	profile stacks eval 'bpf-spin first 300; bpf-spin second 100; bpf-spin caller 100 helper'
 	first=$(rows '^bpf\.bpf_prog_[0-9a-f]+_first$') second=$(rows '^bpf\.bpf_prog_[0-9a-f]+_second$')
 	holds "$first > 150 && $first <= 302" "$second > 50 && $second <= 102" \
@@ -154,7 +154,7 @@ setup_file() {
 }
 
 @test "a BPF program has its own name or none, even where init text has been" {
-	needs_speed
+	needs_plain_kernel
 	echo 0 >/proc/sys/net/core/bpf_jit_kallsyms
 	profile '' eval "insmod $MODULES/kpvisitor_a.ko; bpf-spin hidden 300"
 	echo 1 >/proc/sys/net/core/bpf_jit_kallsyms

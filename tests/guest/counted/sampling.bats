@@ -20,7 +20,7 @@ split_is_right() {
 }
 
 @test "the highest rate is achieved" {
-	needs_speed
+	needs_plain_kernel
 	profile hz=50000 work split 200
 	split_is_right 10000
 	near "${fact[achieved_hz]}" 50000 1
@@ -107,7 +107,7 @@ split_is_right() {
 }
 
 @test "nothing is lost while the kernel hogs the only CPU in code it has never run" {
-	needs_speed
+	needs_plain_kernel
 	insmod "$MODULES/kpwide.ko"
 	profile hz=50000 eval 'echo 1000 >/sys/module/kpwide/parameters/milliseconds'
 	rmmod kpwide

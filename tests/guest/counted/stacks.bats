@@ -110,7 +110,7 @@ steps() {
 }
 
 @test "when memory runs out, flat counts stay exact and a late dominant stack survives" {
-	needs_speed
+	needs_plain_kernel
 	ctl start stacks hz=20000 memory=256K
 	named early deep 50 1
 	named left paths 200 14
@@ -128,7 +128,7 @@ steps() {
 }
 
 @test "in the least memory, a dominant stack survives thousands of others" {
-	needs_speed
+	needs_plain_kernel
 	start_in_least_memory 'stacks hz=20000'
 	work paths 200 14
 	work deep 1000 2
@@ -141,7 +141,7 @@ steps() {
 }
 
 @test "in the least memory, two processes with thousands of paths each keep to their own" {
-	needs_speed
+	needs_plain_kernel
 	start_in_least_memory 'stacks hz=20000'
 	# A task's name is the length of its paths. Short turns let both in before the table is full.
 	for turns in 12 13; do
@@ -162,13 +162,13 @@ steps() {
 }
 
 @test "thousands of short tasks lose labels, not stacks" {
-	needs_speed
+	needs_plain_kernel
 	profile 'stacks hz=20000 memory=4M' workload forks 4000
 	holds 'fact[unlabelled] > 0' 'fact[dropped] == 0' "$(stacks '^workload;') > fact[samples] * 8 / 10"
 }
 
 @test "many distinct stacks are all kept while the kernel hogs the CPU" {
-	needs_speed
+	needs_plain_kernel
 	profile 'stacks hz=20000' work paths 500 14
 	holds 'fact[dropped] == 0' "$(grep -c path_end "$K"/showstacks) > 5000"
 }

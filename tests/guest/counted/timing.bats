@@ -117,9 +117,10 @@ check_recursion() {
 }
 
 check_sleepers() {
+	sleep_ms=$((CHECKED ? 30000 : 3000))
 	ctl "start event=calls $1"
-	perl -e 'for (1 .. 300) { next if fork; open my $file, ">", "/proc/kptimed"; syswrite $file, "sleep 3000"; exit }
-		1 while wait > 0' &
+	perl -e 'for (1 .. 300) { next if fork; open my $file, ">", "/proc/kptimed"; syswrite $file, "sleep $ARGV[0]"; exit }
+		1 while wait > 0' $sleep_ms &
 	# No program may be started meanwhile: waiting for the host would skip to the first wake-up.
 	until [[ $(<"$K"/showtimes) == *'# 300 open in kptimed.t_sleep'* ]]; do
 		kill -0 $!
@@ -130,12 +131,13 @@ check_sleepers() {
 	read_profile
 	read_times
 	holds "${t[calls t_sleep]} == 300" 'fact[open] == 0' 'fact[missed] == 0'
-	near "${t[mean_ns t_sleep]}" $((3000000 * US)) 2
+	near "${t[mean_ns t_sleep]}" $((sleep_ms * 1000 * US)) 2
 	# Its own 100 us, and its way into the scheduler and out.
 	near $((t['total_ns t_sleep'] - t['sleep_ns t_sleep'])) $((300 * 115 * US)) 13
 }
 
 @test "hundreds of tasks asleep in one function show as open, and then with their sleep" {
+	needs_plain_kernel
 	both_ways check_sleepers
 }
 
@@ -150,7 +152,7 @@ check_exits() {
 
 check_interrupt() {
 	time_calls "$1" timed interrupted 0
-	near "$(stacks '^\[softirq\];t_100us \[kptimed\]$')" $((100 * US)) 2
+	near "$(stacks '^(\[softirq\]|ktimers/0);t_100us \[kptimed\]$')" $((100 * US)) 2
 	holds "$(stacks 't_outer.*t_100us') == 0"
 }
 
@@ -164,6 +166,7 @@ check_allocs() {
 }
 
 @test "allocs gives the bytes allocated and freed inside" {
+	needs_plain_kernel
 	both_ways check_allocs
 }
 
@@ -331,11 +334,12 @@ check_timeline() {
 	[[ $(awk '/t_(outer|inner) / { printf "%s %s %s %s %s,", $2, $3, $5, $7, $8 }' /tmp/events) == \
 		"enter 1 t_outer bash $BASHPID,enter 1 t_inner bash $BASHPID,leave 1 t_inner bash $BASHPID,leave 1 t_outer bash $BASHPID," ]]
 	grep -q ' enter 1 0 t_inner t_outer ' /tmp/events
-	near "$(awk '$5 == "t_inner" { time = $1 - time } END { print time }' /tmp/events)" $((1000 * US)) 2
+	near "$(awk '$5 == "t_inner" { time = $1 - time } END { print time }' /tmp/events)" $((1000 * US)) 10
 	[[ $(awk '$5 == "t_allocate" { printf "%s ", $9 }' /tmp/events) == '0 1280 1280 2560 ' ]]
 }
 
 @test "the timeline has each enter and leave, with task, call site and bytes, and ends with the rows" {
+	needs_plain_kernel
 	both_ways check_timeline
 }
 

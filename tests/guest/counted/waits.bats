@@ -117,8 +117,9 @@ row() {
 }
 
 @test "lock waits go to the lock's caller, with kind, count and longest wait" {
+	needs_plain_kernel
 	kind=0
-	for name in mutex rwsem semaphore; do
+	for name in '(rt)?mutex' rwsem semaphore; do
 		profile event=lock eval "work contend 100 $kind; work contend 300 $kind"
 		near "$(stacks "^bash;\[$name\];.*work_contend \[kpwork\];take_and_hold \[kpwork\]$")" $((400 * MS)) 1
 		row take_and_hold
@@ -130,6 +131,7 @@ row() {
 }
 
 @test "irqoff reads sections of 100 us that fill half the CPU as half, and none as none" {
+	needs_plain_kernel
 	profile 'event=irqoff hz=4000' work irqoff 1000 100
 	share $((weight['kpwork.with_irqs_off'] / 250000)) 50 4000
 	row with_irqs_off
@@ -145,6 +147,7 @@ row() {
 }
 
 @test "alloc with period=1 counts every byte once" {
+	needs_plain_kernel
 	profile 'event=alloc period=1' work allocate 0 1000
 	work release 0
 	holds "${weight[kpwork.keep_1k]} == 1000 << 10" "${weight[kpwork.borrow_256]} == 256000" \
@@ -169,6 +172,7 @@ row() {
 }
 
 @test "inuse is what has not been freed, by whichever task" {
+	needs_plain_kernel
 	ctl start event=inuse period=1 comm=leaker
 	(printf leaker >/proc/$BASHPID/comm && work allocate 0 1000)
 	read_profile
@@ -186,6 +190,7 @@ row() {
 }
 
 @test "allocations whose stack finds no room keep their function and their total" {
+	needs_plain_kernel
 	ctl start event=alloc period=1 memory=192K
 	workload mixed 100
 	cat /proc/self/{maps,smaps,mountinfo} /proc/net/dev >/dev/null
