@@ -26,12 +26,13 @@ steps() {
 	done
 }
 
-# bats test_tags=x86
+# bats test_tags=x86,orc
 @test "the cached walk is the default, and passes its test at the start" {
 	profile stacks work deep 10 1
 	[[ ${fact[unwinder]} == cached ]]
 }
 
+# bats test_tags=orc
 @test "a function without a frame keeps its caller" {
 	profile stacks work leaf 200
 	near "$(stacks 'run_work \[kpwork\];work_leaf \[kpwork\];straddle_hot \[kpwork\]$')" 200 2 2
@@ -41,7 +42,7 @@ steps() {
 	profile 'event=tick stacks' work deep 400 2
 	near "$(stacks "$DEEP.*deep_bottom")" $((fact[hz] * 4 / 10)) 2 2
 	profile 'event=page-faults period=1 stacks' eval 'dd if=/dev/zero of=/dev/null bs=4M count=1 status=none'
-	holds "$(stacks '^dd;.*vfs_read;.*read_zero') >= 2"
+	holds "$(stacks '^dd;.*vfs_read;.*(read_zero|clear_user|rep_stos)') >= 2"
 	profile 'event=context-switches period=1 stacks' sleep 0.1
 	holds "$(stacks '^sleep;.*do_nanosleep;schedule') >= 1"
 }

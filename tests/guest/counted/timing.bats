@@ -102,7 +102,7 @@ check_recursion() {
 # bats test_tags=x86
 @test "a system call is found by its usual name, and a tail call has no false site" {
 	time_calls 'functions=__x64_sys_sync,__x64_sys_write,ksys_write timeline' eval 'sync; work deep 1 1'
-	holds "${t[calls vmlinux.__do_sys_sync]} == 1"
+	holds "${t[calls vmlinux.__do_sys_sync]:-${t[calls vmlinux.__x64_sys_sync]}} == 1"
 	events "$K"/timeline | awk '$2 == "enter" && $5 == "ksys_write" { seen++; bad += $6 !~ /^(-|.*sys_?(write|call).*)$/ }
 		END { exit !seen || bad }'
 }
@@ -219,7 +219,7 @@ check_allocs() {
 	grep -q '^# 1 functions cannot be timed safely, among them: t_notrace' "$K"/showtimes
 }
 
-# bats test_tags=x86
+# bats test_tags=x86,gcc
 @test "the cold part of a function is no entry point" {
 	load_timed plain
 	grep -qaF t_cloned.isra.0.cold "$MODULES/plain/kptimed.ko"
@@ -314,7 +314,7 @@ check_allocs() {
 @test "the example shows where its load time goes" {
 	time_calls '' insmod "$BUILD/Documentation/example/kprof_example.ko"
 	rmmod kprof_example
-	near "$(stacks 'example_init.*;training.*;train_lane.*;lane 2 ')" $((8000 * US)) 5
+	near "$(stacks '(example_init|init_module).*;training.*;train_lane.*;lane 2 ')" $((8000 * US)) 5
 	holds "${t[sleep_ns kprof_example.reset_device]} > 20000 * US"
 }
 

@@ -42,7 +42,7 @@ lacks() {
 @test "a stack comes out whole, and a module keeps its names when it goes" {
 	profile stacks eval 'work deep 100 3; come_and_go'
 	near "$(stacks '^bash;.*vfs_write;.*;work_deep \[kpwork\](;deep_step \[kpwork\])+;deep_bottom \[kpwork\]$')" 100 2 2
-	near "$(rows '^kpvisitor_a\.(a_init|init_module)')" 5 0 1
+	near "${weight[kpvisitor_a.a_init]}" 5 0 1
 	totals_agree
 }
 
