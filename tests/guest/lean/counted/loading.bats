@@ -6,9 +6,12 @@
 
 load ../../helpers
 
+# Pages on the per-CPU lists are free too.
 in_use_kb() {
+	sleep 1
 	echo 3 >/proc/sys/vm/drop_caches
-	awk '/^MemTotal/ { kb += $2 } /^(MemFree|Cached|AnonPages):/ { kb -= $2 } END { print kb }' /proc/meminfo
+	awk '/^MemTotal/ { kb += $2 } /^(MemFree|Cached|AnonPages):/ { kb -= $2 }
+		$1 == "count:" { kb -= 4 * $2 } END { print kb }' /proc/{meminfo,zoneinfo}
 }
 
 @test "a thousand loads, profiles and unloads leak nothing" {
