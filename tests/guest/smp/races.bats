@@ -102,7 +102,7 @@ all_samples() {
 	refused rotate 'No data' 'use start'
 }
 
-# bats test_tags=x86
+# bats test_tags=x86,orc
 @test "cached walks equal the kernel's beside tracers, BPF and modules that come and go" {
 	compare_walks 30000
 }
