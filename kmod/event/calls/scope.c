@@ -11,10 +11,12 @@ EXPORT_SYMBOL_GPL(kprof_timing_on);
 static DEFINE_MUTEX(listeners_lock);
 static struct kprof_listeners attached = { .all = LIST_HEAD_INIT(attached.all) };
 
-/* With preemption off. A stop could not wait for a CPU that is deep in idle, or going offline. */
+/*
+ * With preemption off, and only if rcu_is_watching(): a stop could not wait for a CPU that is deep
+ * in idle, or going offline.
+ */
 #define for_each_timing(timing, listeners) \
-	if (likely(rcu_is_watching()))     \
-		list_for_each_entry_rcu(timing, &(listeners)->all, link, true)
+	list_for_each_entry_rcu(timing, &(listeners)->all, link, true)
 
 static void choose_quick(struct kprof_listeners *listeners)
 {
@@ -72,6 +74,8 @@ static noinline void enter_slowly(struct kprof_listeners *listeners, unsigned lo
 						 site };
 	struct kprof_timing *timing;
 
+	if (!rcu_is_watching())
+		return;
 	for_each_timing(timing, listeners)
 		kprof_call_enter(timing, &entry, false);
 }
@@ -193,6 +197,8 @@ static noinline void leave_slowly(struct kprof_listeners *listeners, unsigned lo
 {
 	struct kprof_timing *timing;
 
+	if (!rcu_is_watching())
+		return;
 	for_each_timing(timing, listeners) {
 		struct kprof_shadow *shadow = kprof_shadow_here(timing, false);
 
@@ -277,6 +283,8 @@ static void begin_copy(const char *module, const char *name, unsigned long site)
 {
 	struct kprof_timing *timing;
 
+	if (!rcu_is_watching())
+		return;
 	for_each_timing(timing, &attached) {
 		struct kprof_entry_point entry = { 0, module, name, current_stack_pointer, site };
 
@@ -308,6 +316,8 @@ static void end_in_all(const char *name, enum kprof_ending ending, char *saved)
 {
 	struct kprof_timing *timing;
 
+	if (!rcu_is_watching())
+		return;
 	preempt_disable_notrace();
 	for_each_timing(timing, &attached)
 		end_scope(timing, kprof_shadow_here(timing, false), name, ending, saved);
