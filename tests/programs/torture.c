@@ -211,9 +211,11 @@ static void check_recording(const uint8_t *at, size_t size)
 				weight_key = strings;
 		}
 		for (fields = at < chunk_end ? varint(&at) : 0; at < chunk_end;) {
-			for (uint64_t i = 0; i < fields; i++)
-				if ((record[i] = varint(&at)) >> 63)
+			for (uint64_t i = 0; i < fields; i++) {
+				record[i] = varint(&at);
+				if (record[i] >> 63)
 					errx(1, "%s holds an address or a negative number", path);
+			}
 			if (chunk.type == KPROF_CHUNK_FACTS && record[KPROF_FACT_KEY] == weight_key)
 				weight = record[KPROF_FACT_NUMBER];
 			if (chunk.type == KPROF_CHUNK_ROWS)
