@@ -50,7 +50,7 @@ load ../helpers
 	in_background workload mixed 20
 	in_background work contend 5 0
 	time_calls 'functions=*spin_*lock*,mutex_*,ktime_get*,*clock*,*idle*,irq_e*,*schedule,rcu_* memory=64M' sleep 1
-	holds 'fact[timed_functions] > 100' 'fact[untimed_functions] > 0' "${t[calls vmlinux.mutex_lock]} > 0"
+	holds 'fact[timed_functions] > 100' 'fact[untimed_functions] > 0' "$(rows vmlinux.mutex_lock) > 0"
 	finish_background
 }
 
