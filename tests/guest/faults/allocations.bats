@@ -77,9 +77,11 @@ fail_each() {
 		echo -1 >/sys/kernel/debug/$kind/times
 		echo 1 >/sys/kernel/debug/$kind/probability
 	done
-	cp "$MODULES/kpvisitor_a.ko" /tmp
+	# The shared root does not survive a failed allocation.
+	cp "$MODULES/kpvisitor_a.ko" /usr/bin/busybox /tmp
 	for _ in {1..40}; do
-		busybox sh -c 'echo 1 >/proc/self/make-it-fail; insmod /tmp/kpvisitor_a.ko init_ms=5 core_ms=5 && rmmod kpvisitor_a' || true
+		(cd /tmp && ./busybox sh -c 'echo 1 >/proc/self/make-it-fail
+			./busybox insmod kpvisitor_a.ko init_ms=5 core_ms=5 && ./busybox rmmod kpvisitor_a') || true
 		rmmod kpvisitor_a 2>/dev/null || true
 	done
 	echo 0 | tee /sys/kernel/debug/fail{slab,_page_alloc}/probability
