@@ -124,6 +124,8 @@ totals_agree() {
 
 	read_profile
 	total=${fact[weight]} unknown=$(stacks '(^|;)\[unknown\]$')
+	# Those whose stack was dropped show only in the count.
+	((!fact[dropped])) || [[ ${fact[unit]} != samples ]] || unknown=${fact[unknown]}
 	holds "$(rows .) + $unknown == $total" "$(stacks .) == $total" \
 		"$(awk 'rows { sum += $1 } !NF { rows = 1 } END { printf "%.0f", sum }' "$K/showmodules") + $unknown == $total" \
 		"$(awk 'rows { sum += $(NF - 1) } !NF { rows = 1 } END { printf "%.0f", sum }' "$K/showdetail") + $unknown == $total" \

@@ -81,7 +81,7 @@ fail_each() {
 	cp "$MODULES/kpvisitor_a.ko" /usr/bin/busybox /tmp
 	for _ in {1..40}; do
 		(cd /tmp && ./busybox sh -c 'echo 1 >/proc/self/make-it-fail
-			./busybox insmod kpvisitor_a.ko init_ms=5 core_ms=5 && ./busybox rmmod kpvisitor_a') || true
+			./busybox insmod kpvisitor_a.ko init_ms=5 core_ms=5 && ./busybox rmmod kpvisitor_a') 2>/dev/null || true
 		rmmod kpvisitor_a 2>/dev/null || true
 	done
 	echo 0 | tee /sys/kernel/debug/fail{slab,_page_alloc}/probability
