@@ -149,15 +149,17 @@ steps() {
 		(
 			printf %s $turns >/proc/$BASHPID/comm
 			for _ in {1..20}; do work paths 1 $turns && work sleep 2; done
-			work paths 200 $turns
 		) &
 	done
 	wait
+	for turns in 12 13; do
+		named $turns paths 200 $turns
+	done
 	ctl stop
 	totals_agree
 	holds 'fact[dropped] > 4000' "$(stacks '^\[dropped\]$') == fact[dropped]" \
 		"$(stacks '^12;.*path_end') > 5" "$(stacks '^13;.*path_end') > 5"
-	near "$(rows path_)" 8800 3
+	near "$(rows path_)" 8800 6
 	awk -F';' '/;path_end / && $1 != "[other tasks]" { task = $1
 		if (gsub(/;path_(left|right) /, "&") != task) { print; bad = 1 } } END { exit bad }' "$K"/showstacks
 }

@@ -5,6 +5,10 @@
 
 load ../helpers
 
+teardown_file() {
+	rmmod kpnmi
+}
+
 send_nmis() {
 	taskset -c 0 sh -c "echo $1 >/sys/module/kpnmi/parameters/send"
 }
@@ -33,5 +37,4 @@ send_nmis() {
 	holds "fact[samples] == $sent" 'fact[unwind_differences] == 0'
 	K=$K/instances/calls read_times
 	holds "${t[calls kpnmi.in nmi]} == $sent" "${t[calls t_empty]} % 20000 == 0"
-	rmmod kpnmi
 }

@@ -94,10 +94,10 @@ static known notrace untimed void t_notrace(void)
 static untimed void run_basics(ktime_t end, unsigned int count)
 {
 	while (count--) {
-		t_empty();
-		t_100us();
+		undisturbed(t_empty());
+		undisturbed(t_100us());
 		t_outer();
-		t_many_empty();
+		undisturbed(t_many_empty());
 	}
 }
 
@@ -109,13 +109,13 @@ static untimed void run_empty(ktime_t end, unsigned int count)
 
 static untimed void run_recurse(ktime_t end, unsigned int depth)
 {
-	t_recurse(depth);
+	undisturbed(t_recurse(depth));
 }
 
 static untimed void run_spread(ktime_t end, unsigned int count)
 {
 	while (count)
-		t_spread(count--);
+		undisturbed(t_spread(count--));
 }
 
 static untimed void run_sleep(ktime_t end, unsigned int unused)
@@ -131,15 +131,15 @@ static untimed void run_allocate(ktime_t end, unsigned int count)
 
 static untimed void run_names(ktime_t end, unsigned int unused)
 {
-	t_twin();
-	other_twin();
+	undisturbed(t_twin());
+	undisturbed(other_twin());
 	t_cloned();
 	t_notrace();
 }
 
 static untimed void in_timer(struct timer_list *timer)
 {
-	t_100us();
+	undisturbed(t_100us());
 }
 
 /* A timer's function runs in the middle of t_outer(). */

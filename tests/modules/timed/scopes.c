@@ -102,6 +102,7 @@ untimed void run_no_scopes(ktime_t end, unsigned int count)
 /* The scope "outer" lasts 1000 us, whether or not the one inside it is counted. */
 untimed void run_paused_scope(ktime_t end, unsigned int unused)
 {
+	local_irq_disable();
 	kprof_resume();
 	kprof_begin("outer");
 	kprof_pause();
@@ -110,6 +111,7 @@ untimed void run_paused_scope(ktime_t end, unsigned int unused)
 	kprof_resume();
 	spin_exactly_us(1000);
 	kprof_end("outer");
+	local_irq_enable();
 }
 
 static known void t_ungated(void)
