@@ -96,7 +96,8 @@ static void walk_from_regs(struct kprof_walk *walk, struct pt_regs *regs)
 {
 	struct unwind_state state;
 
-	if (!kprof_walk_push(walk, regs->ip, true))
+	/* An NMI can find a system call still on the user's stack. That one frame is all. */
+	if (!kprof_walk_push(walk, regs->ip, true) || regs->sp < TASK_SIZE_MAX)
 		return;
 	unwind_start(&state, current, regs, NULL);
 	follow(walk, &state);

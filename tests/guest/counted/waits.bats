@@ -74,6 +74,7 @@ row() {
 	profile 'event=offcpu min=5ms' eval 'work naps 100 1000; work sleep 100'
 	holds "$(rows work_naps) == 0" 'fact[short] >= 90'
 	near "${weight[kpwork.sleep_70]}" $((70 * MS)) 1
+	ctl reset
 	profile 'event=offcpu duration=300ms' work sleep 1000
 	near "${weight[kpwork.sleep_70]}" $((300 * MS)) 2
 	refused 'start event=offcpu min=100' 'Invalid argument' 'with a unit'
@@ -119,7 +120,7 @@ row() {
 @test "lock waits go to the lock's caller, with kind, count and longest wait" {
 	needs_plain_kernel
 	kind=0
-	for name in '(rt)?mutex' rwsem semaphore; do
+	for name in '(rt)?mutex' '(rwsem|rtmutex)' semaphore; do
 		profile event=lock eval "work contend 100 $kind; work contend 300 $kind"
 		near "$(stacks "^bash;\[$name\];.*work_contend \[kpwork\];take_and_hold \[kpwork\]$")" $((400 * MS)) 1
 		row take_and_hold
