@@ -16,6 +16,25 @@
 
 #define untimed __attribute__((__no_instrument_function__))
 
+/* clang renames the function that it is given for module_init() or module_exit(). */
+#ifdef __clang__
+#define known_init(function)              \
+	static int __init call_init(void) \
+	{                                 \
+		return function();        \
+	}                                 \
+	module_init(call_init)
+#define known_exit(function)               \
+	static void __exit call_exit(void) \
+	{                                  \
+		function();                \
+	}                                  \
+	module_exit(call_exit)
+#else
+#define known_init module_init
+#define known_exit module_exit
+#endif
+
 struct work {
 	const char *name;
 	void (*run)(ktime_t end, unsigned int argument);

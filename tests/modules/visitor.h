@@ -30,10 +30,7 @@ static known void __exit VISITOR_EXIT(void)
 	spin_us(exit_ms * 1000ULL);
 }
 
-/* Or clang gives them the names of their aliases. */
-static void *named[] __refdata __used = { VISITOR_INIT, VISITOR_EXIT };
-
-EXPAND(module_init, VISITOR_INIT);
-EXPAND(module_exit, VISITOR_EXIT);
+EXPAND(known_init, VISITOR_INIT);
+EXPAND(known_exit, VISITOR_EXIT);
 MODULE_DESCRIPTION("Comes and goes during a profile");
 MODULE_LICENSE("GPL");

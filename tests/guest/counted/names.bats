@@ -23,7 +23,7 @@ setup_file() {
 		near "${weight[kpvisitor_a.a_core]}" 200 1 2
 		near "${weight[kpvisitor_a.a_exit]}" 100 1 2
 	done
-	near "$(stacks 'do_one_initcall;a_init \[kpvisitor_a\];a_core \[kpvisitor_a\]$')" 200 1 2
+	near "$(stacks 'do_one_initcall;(init_module \[kpvisitor_a\];)?a_init \[kpvisitor_a\];a_core \[kpvisitor_a\]$')" 200 1 2
 }
 
 @test "init names last while the module stays" {

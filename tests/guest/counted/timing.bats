@@ -311,10 +311,11 @@ check_allocs() {
 	near "${t[total_ns outer]}" $((1000 * US)) 2
 }
 
+# bats test_tags=gcc
 @test "the example shows where its load time goes" {
 	time_calls '' insmod "$BUILD/Documentation/example/kprof_example.ko"
 	rmmod kprof_example
-	near "$(stacks '(example_init|init_module).*;training.*;train_lane.*;lane 2 ')" $((8000 * US)) 5
+	near "$(stacks 'example_init.*;training.*;train_lane.*;lane 2 ')" $((8000 * US)) 5
 	holds "${t[sleep_ns kprof_example.reset_device]} > 20000 * US"
 }
 

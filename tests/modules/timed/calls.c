@@ -216,10 +216,7 @@ static untimed void __exit timed_exit(void)
 		kfree(object);
 }
 
-/* Or clang gives it the name of its alias. */
-static void *named __refdata __used = t_init;
-
-module_init(t_init);
+known_init(t_init);
 module_exit(timed_exit);
 MODULE_DESCRIPTION("Calls of known number and length");
 MODULE_LICENSE("GPL");
