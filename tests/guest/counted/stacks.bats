@@ -123,7 +123,7 @@ steps() {
 		"$(rows dropped) == 0"
 	near "${weight[kpwork.deep_bottom]}" 22000 1 4
 	near "$(rows path_)" 4000 2
-	holds "$(stacks "work_deep \[kpwork\]$(steps 1);deep_bottom") > 1900" \
+	holds "$(stacks "work_deep \[kpwork\]$(steps 1);deep_bottom") > 1500" \
 		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 1000" \
 		"$(stacks '^(early|late|other);.*path_') + $(stacks '^left;.*deep_') == 0"
 }

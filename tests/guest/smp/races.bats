@@ -5,6 +5,10 @@
 
 load ../helpers
 
+# With nohz_full, a CPU that runs one task has no tick.
+tick=tick
+! grep -q nohz_full /proc/cmdline || tick=''
+
 online() {
 	echo "$2" >"/sys/devices/system/cpu/cpu$1/online"
 }
@@ -21,14 +25,14 @@ all_samples() {
 	profile 'hz=500' sleep 1
 	near "${fact[cpu_ns]}" $((3 * fact[elapsed_ns])) 10
 	near "$(all_samples)" $((fact[cpu_ns] / 2000000)) 10
-	for event in cpu tick; do
+	for event in cpu $tick; do
 		profile "event=$event cpus=1" eval 'on_cpu 1 deep 300 1; on_cpu 2 split 300'
 		holds "$(rows deep_bottom) > 0" "$(rows kpwork.split_) == 0"
 	done
 }
 
 @test "a CPU is sampled whenever it is online" {
-	for event in cpu tick 'page-faults period=1'; do
+	for event in cpu $tick 'page-faults period=1'; do
 		online 2 0
 		ctl "start event=$event cpus=2"
 		for _ in 1 2; do
