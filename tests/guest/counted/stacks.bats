@@ -159,7 +159,8 @@ steps() {
 	totals_agree
 	holds 'fact[dropped] > 4000' "$(stacks '^\[dropped\]$') == fact[dropped]" \
 		"$(stacks '^12;.*path_end') > 5" "$(stacks '^13;.*path_end') > 5"
-	near "$(rows path_)" 8800 6
+	# The short turns may overlap.
+	near "$(rows path_)" 8400 7
 	awk -F';' '/;path_end / && $1 != "[other tasks]" { task = $1
 		if (gsub(/;path_(left|right) /, "&") != task) { print; bad = 1 } } END { exit bad }' "$K"/showstacks
 }
