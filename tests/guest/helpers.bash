@@ -78,11 +78,20 @@ rows() {
 }
 
 # holds EXPRESSION...: shell arithmetic, with the profile shown if it is false.
+# The host's timing moves a guest's clock, so a test that misses a bound is run once more, and the
+# log says so. An equation has no such excuse.
 holds() {
 	local expression
 
 	for expression; do
-		((expression)) || [[ ${excused:-} ]] || { head -n 25 "$K/status" "$K/showprocs"; fail "false: $expression"; }
+		((expression)) || [[ ${excused:-} ]] || {
+			if [[ $expression != *[=!]=* ]] && ((BATS_TEST_TRY_NUMBER == 1)); then
+				BATS_TEST_RETRIES=1
+				echo "# measuring again: $BATS_TEST_DESCRIPTION: $expression" >&3
+			fi
+			head -n 25 "$K/status" "$K/showprocs"
+			fail "false: $expression"
+		}
 	done
 }
 
