@@ -40,12 +40,12 @@ ccflags-y := -I$(src)/kmod -I$(src)/kmod/include -D'pr_fmt(fmt)=KBUILD_MODNAME "
 	$(shell grep -qsw stack_trace_save_tsk $(objtree)/Module.symvers && echo -DKPROF_HAVE_SAVE_TSK)
 
 # Most of the code runs once for a command, and the module stays loaded. A function that ftrace
-# patches must be aligned, which -Os does not ensure.
+# patches must be aligned, which -Os does not ensure. Frame pointers shorten the unwind tables.
 fast := $(addprefix store/, live.o pool.o ranges.o stacks.o table.o) unwind/% \
 	$(addprefix event/, alloc.o capture.o irq_log.o lock.o sample.o sched.o tick.o timer.o waits.o) \
 	$(addprefix event/calls/, extras.o scope.o target.o) \
 	$(addprefix report/, arena.o names.o set.o snapshot.o writer.o)
-$(foreach object,$(filter-out $(fast),$(objects-y)),$(eval CFLAGS_kmod/$(object) += -Os))
+$(foreach object,$(filter-out $(fast),$(objects-y)),$(eval CFLAGS_kmod/$(object) += -Os -fno-omit-frame-pointer))
 
 # The sample path runs in NMIs and inside tracepoints, where tracing it could recurse.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)

@@ -20,11 +20,6 @@ bool kprof_pattern_parse(struct kprof_pattern *pattern, const char *text, size_t
 bool kprof_pattern_matches(const struct kprof_pattern *pattern, const char *module,
 			   const char *function, u32 ordinal);
 
-static inline bool kprof_is_glob(const char *text)
-{
-	return strpbrk(text, "*?[");
-}
-
 #define kprof_refuse_glob(reply) kprof_refuse_lack(reply, "a glob", "CONFIG_GLOB")
 
 static inline bool kprof_glob_match(const char *glob, const char *text)

@@ -5,23 +5,33 @@
 
 #include "calls.h"
 
+/* A path gets counters for each CPU after so many calls. */
+#define HOT_CALLS 16
+
+/* A key in by_cpu is the number of a node or the location of a function, then the CPU, then this. */
+#define IS_SPREAD 1
+
 /* Call kprof_calls_destroy() even if this fails. */
 int kprof_calls_init(struct kprof_calls *calls, struct kprof_pool *pool, size_t memory)
 {
 	calls->pool = pool;
-	return kprof_table_init(&calls->nodes, memory / 64) ?:
-		       kprof_table_init(&calls->functions, memory / 256);
+	if (kprof_table_init(&calls->nodes, memory / 64) ||
+	    kprof_table_init(&calls->functions, memory / 256))
+		return -ENOMEM;
+	return kprof_table_init(&calls->by_cpu, memory / 128);
 }
 
 void kprof_calls_destroy(struct kprof_calls *calls)
 {
 	kprof_table_destroy(&calls->nodes);
 	kprof_table_destroy(&calls->functions);
+	kprof_table_destroy(&calls->by_cpu);
 }
 
 size_t kprof_calls_bytes(const struct kprof_calls *calls)
 {
-	return kprof_table_bytes(&calls->nodes) + kprof_table_bytes(&calls->functions);
+	return kprof_table_bytes(&calls->nodes) + kprof_table_bytes(&calls->functions) +
+	       kprof_table_bytes(&calls->by_cpu);
 }
 
 u64 kprof_calls_ns(const struct kprof_calls *calls, u64 ticks)
@@ -33,6 +43,17 @@ u64 kprof_calls_ns(const struct kprof_calls *calls, u64 ticks)
 static unsigned long ceiling_for_paths(const struct kprof_calls *calls)
 {
 	return calls->pool->size / 4 * 3;
+}
+
+static unsigned long ceiling_for_cpus(const struct kprof_calls *calls)
+{
+	return calls->pool->size / 4;
+}
+
+static void init_spread(struct kprof_call_spread *spread)
+{
+	atomic_set(&spread->stack_min, INT_MAX);
+	atomic64_set(&spread->min, S64_MAX);
 }
 
 /* The strings of a scope must last as long as the store. */
@@ -53,8 +74,7 @@ struct kprof_timed_function *kprof_calls_function(struct kprof_calls *calls, u32
 		function->loc = loc;
 		function->module = module;
 		function->scope = scope;
-		atomic_set(&function->stack_min, INT_MAX);
-		atomic64_set(&function->min, S64_MAX);
+		init_spread(&function->shared);
 		entry = kprof_table_add(&calls->functions, &lookup, entry);
 	}
 	return kprof_entry_value(entry);
@@ -77,6 +97,11 @@ static struct kprof_call_node *get_node(struct kprof_calls *calls, u64 key,
 		node->parent = model->parent;
 		node->task = model->task;
 		node->context = model->context;
+		node->shared.node = node;
+		if (node->function) {
+			node->shared.spread = &node->function->shared;
+			node->shared.loc = node->function->loc;
+		}
 		entry = kprof_table_add(&calls->nodes, &lookup, entry);
 	}
 	return kprof_entry_value(entry);
@@ -112,76 +137,182 @@ struct kprof_call_node *kprof_calls_child(struct kprof_calls *calls, struct kpro
 			calls->pool->size);
 }
 
-atomic64_t *kprof_calls_octave(struct kprof_calls *calls, struct kprof_timed_function *function,
+static struct kprof_call_spread *get_spread(struct kprof_calls *calls,
+					    struct kprof_timed_function *function)
+{
+	u64 key = (u64)function->loc << 32 | smp_processor_id() << 1 | IS_SPREAD;
+	struct kprof_call_spread *spread, **list = &function->shared.next;
+	struct kprof_entry *entry, *added;
+	struct kprof_lookup lookup;
+
+	entry = kprof_table_find(&calls->by_cpu, &lookup, &key, 1);
+	if (entry)
+		return kprof_entry_value(entry);
+	entry = kprof_entry_new(&lookup, sizeof(*spread), calls->pool, ceiling_for_cpus(calls));
+	if (!entry)
+		return &function->shared;
+	spread = kprof_entry_value(entry);
+	init_spread(spread);
+	added = kprof_table_add(&calls->by_cpu, &lookup, entry);
+	if (added != entry)
+		return kprof_entry_value(added);
+	do
+		spread->next = READ_ONCE(*list);
+	while (cmpxchg(list, spread->next, spread) != spread->next);
+	return spread;
+}
+
+struct kprof_call_tally *kprof_calls_tally(struct kprof_calls *calls, struct kprof_call_node *node)
+{
+	u64 key = (u64)kprof_call_node_id(node) << 32 | smp_processor_id() << 1;
+	struct kprof_call_tally *tally;
+	struct kprof_lookup lookup;
+	struct kprof_entry *entry;
+
+	entry = kprof_table_find(&calls->by_cpu, &lookup, &key, 1);
+	if (entry)
+		return kprof_entry_value(entry);
+	if (atomic64_read(&node->shared.counters[KPROF_CALL_COUNT]) < HOT_CALLS)
+		return NULL;
+	entry = kprof_entry_new_apart(&lookup, sizeof(*tally), calls->pool,
+				      ceiling_for_cpus(calls));
+	if (!entry)
+		return &node->shared;
+	tally = kprof_entry_value(entry);
+	tally->node = node;
+	tally->loc = node->function->loc;
+	tally->spread = get_spread(calls, node->function);
+	return kprof_entry_value(kprof_table_add(&calls->by_cpu, &lookup, entry));
+}
+
+atomic64_t *kprof_calls_octave(struct kprof_calls *calls, struct kprof_call_spread *spread,
 			       unsigned int octave)
 {
 	atomic64_t *steps = kprof_pool_alloc(calls->pool, KPROF_STEPS * sizeof(*steps),
 					     calls->pool->size);
 
-	return steps ? cmpxchg(&function->octaves[octave], NULL, steps) ?: steps : NULL;
+	return steps ? cmpxchg(&spread->octaves[octave], NULL, steps) ?: steps : NULL;
 }
+
+#define for_each_spread(spread, function) \
+	for (spread = &(function)->shared; spread; spread = READ_ONCE(spread->next))
 
 static u64 take(atomic64_t *counter, bool drain, s64 empty)
 {
 	return drain ? atomic64_xchg(counter, empty) : atomic64_read(counter);
 }
 
-static void copy_nodes(struct kprof_calls_copy *copy, struct kprof_calls *calls, bool drain)
+static u32 take_stack_use(atomic_t *use, bool drain, int empty)
 {
-	struct kprof_entry *entry;
+	return drain ? atomic_xchg(use, empty) : atomic_read(use);
+}
+
+static void copy_tally(struct kprof_call_tally *tally, struct kprof_calls_copy *copy, bool drain)
+{
+	const struct kprof_call_node *node = tally->node;
+	u64 *counters;
 	unsigned int i;
-	size_t head;
 
-	kprof_table_for_each(&calls->nodes, entry, head) {
-		struct kprof_call_node *node = kprof_entry_value(entry);
-		struct kprof_node_copy *to = copy->nodes + entry->id;
+	if (kprof_call_node_id(node) >= copy->node_count)
+		return;
+	counters = copy->nodes[kprof_call_node_id(node)].counters;
+	for (i = 0; i < KPROF_CALL_COUNTERS; i++) {
+		u64 value = take(&tally->counters[i], drain, 0);
 
-		if (entry->id >= copy->node_count)
-			continue;
-		to->node = node;
-		to->open = READ_ONCE(node->open);
-		for (i = 0; i < KPROF_CALL_COUNTERS; i++)
-			to->counters[i] = take(&node->counters[i], drain, 0);
-		/* The walk misses what is added behind it. No node may lack its parent. */
-		for (node = node->parent; node && !copy->nodes[kprof_call_node_id(node)].node;
-		     node = node->parent)
-			copy->nodes[kprof_call_node_id(node)].node = node;
+		counters[i] = i == KPROF_CALL_MAX ? max(counters[i], value) : counters[i] + value;
+	}
+	/* The walk misses what is added behind it. No node may lack its parent. */
+	for (; node && !copy->nodes[kprof_call_node_id(node)].node; node = node->parent) {
+		copy->nodes[kprof_call_node_id(node)].node = node;
+		copy->nodes[kprof_call_node_id(node)].open = READ_ONCE(node->open);
 	}
 }
 
-/* A duration of d ticks is in the octave and step that d + KPROF_STEPS has as a binary number. */
-static void copy_steps(struct kprof_calls_copy *copy, u32 room,
-		       struct kprof_timed_function *function, bool drain)
+static void forget_stack_use(struct kprof_call_tally *tally, struct kprof_calls_copy *copy,
+			     bool drain)
 {
-	unsigned int octave, step;
+	WRITE_ONCE(tally->stack_used, 0);
+}
 
-	for (octave = 0; octave < KPROF_OCTAVES; octave++) {
-		atomic64_t *steps = READ_ONCE(function->octaves[octave]);
+static void visit_tallies(struct kprof_calls *calls, typeof(copy_tally) visit,
+			  struct kprof_calls_copy *copy, bool drain)
+{
+	struct kprof_call_node *node;
+	struct kprof_entry *entry;
+	size_t head;
 
-		for (step = 0; steps && step < KPROF_STEPS && copy->step_count < room; step++) {
-			u64 low = ((u64)(KPROF_STEPS + step) << octave) - KPROF_STEPS;
-			u64 count = take(&steps[step], drain, 0);
-
-			if (count)
-				copy->steps[copy->step_count++] = (struct kprof_step_copy){
-					function->loc, low, low + BIT_ULL(octave) - 1, count
-				};
-		}
+	kprof_table_for_each(&calls->nodes, entry, head) {
+		node = kprof_entry_value(entry);
+		visit(&node->shared, copy, drain);
 	}
+	kprof_table_for_each(&calls->by_cpu, entry, head)
+		if (!(entry->key[0] & IS_SPREAD))
+			visit(kprof_entry_value(entry), copy, drain);
+}
+
+static bool has_octave(struct kprof_timed_function *function, unsigned int octave)
+{
+	struct kprof_call_spread *spread;
+
+	for_each_spread(spread, function)
+		if (READ_ONCE(spread->octaves[octave]))
+			return true;
+	return false;
+}
+
+/* A duration of d ticks is in the octave and step that d + KPROF_STEPS has as a binary number. */
+static void copy_octave(struct kprof_calls_copy *copy, u32 room,
+			struct kprof_timed_function *function, unsigned int octave, bool drain)
+{
+	struct kprof_call_spread *spread;
+	unsigned int step;
+
+	for (step = 0; step < KPROF_STEPS && copy->step_count < room; step++) {
+		u64 low = ((u64)(KPROF_STEPS + step) << octave) - KPROF_STEPS, count = 0;
+
+		for_each_spread(spread, function) {
+			atomic64_t *steps = READ_ONCE(spread->octaves[octave]);
+
+			count += steps ? take(&steps[step], drain, 0) : 0;
+		}
+		if (count)
+			copy->steps[copy->step_count++] = (struct kprof_step_copy){
+				function->loc, low, low + BIT_ULL(octave) - 1, count
+			};
+	}
+}
+
+static void copy_function(struct kprof_calls_copy *copy, u32 step_room,
+			  struct kprof_timed_function *function, bool drain)
+{
+	struct kprof_function_copy *to = &copy->functions[copy->function_count++];
+	struct kprof_call_spread *spread;
+	unsigned int octave;
+
+	*to = (struct kprof_function_copy){ function->loc, .stack_min = INT_MAX, .min = S64_MAX };
+	for_each_spread(spread, function) {
+		u32 stack_min = take_stack_use(&spread->stack_min, drain, INT_MAX);
+		u32 stack_max = take_stack_use(&spread->stack_max, drain, 0);
+		u64 shortest = take(&spread->min, drain, S64_MAX);
+
+		to->stack_min = min(to->stack_min, stack_min);
+		to->stack_max = max(to->stack_max, stack_max);
+		to->min = min(to->min, shortest);
+	}
+	for (octave = 0; octave < KPROF_OCTAVES; octave++)
+		if (has_octave(function, octave))
+			copy_octave(copy, step_room, function, octave, drain);
 }
 
 static u32 count_steps(struct kprof_calls *calls)
 {
-	struct kprof_timed_function *function;
 	struct kprof_entry *entry;
 	u32 count = 0, octave;
 	size_t head;
 
-	kprof_table_for_each(&calls->functions, entry, head) {
-		function = kprof_entry_value(entry);
+	kprof_table_for_each(&calls->functions, entry, head)
 		for (octave = 0; octave < KPROF_OCTAVES; octave++)
-			count += READ_ONCE(function->octaves[octave]) ? KPROF_STEPS : 0;
-	}
+			count += has_octave(kprof_entry_value(entry), octave) ? KPROF_STEPS : 0;
 	return count;
 }
 
@@ -206,22 +337,12 @@ struct kprof_calls_copy *kprof_calls_copy(struct kprof_calls *calls, bool drain)
 		kprof_calls_copy_free(copy);
 		return NULL;
 	}
-	copy_nodes(copy, calls, drain);
-	kprof_table_for_each(&calls->functions, entry, head) {
-		struct kprof_timed_function *function = kprof_entry_value(entry);
-
-		if (entry->id > function_room)
-			continue;
-		copy->functions[copy->function_count++] = (struct kprof_function_copy){
-			.loc = function->loc,
-			.min = take(&function->min, drain, S64_MAX),
-			.stack_min = drain ? atomic_xchg(&function->stack_min, INT_MAX) :
-					     atomic_read(&function->stack_min),
-			.stack_max = drain ? atomic_xchg(&function->stack_max, 0) :
-					     atomic_read(&function->stack_max),
-		};
-		copy_steps(copy, step_room, function, drain);
-	}
+	visit_tallies(calls, copy_tally, copy, drain);
+	kprof_table_for_each(&calls->functions, entry, head)
+		if (entry->id <= function_room)
+			copy_function(copy, step_room, kprof_entry_value(entry), drain);
+	if (drain)
+		visit_tallies(calls, forget_stack_use, copy, drain);
 	return copy;
 }
 

@@ -2,6 +2,9 @@
 /*
  * The call tree of exact timing: a node for each call path, under a root for each task name or
  * interrupt context, and a record for each function. Times are in ticks of the timing clock.
+ *
+ * Nodes and functions have counters that all CPUs may use. A path that is called often gets
+ * further ones for each CPU, while memory is plentiful. A copy adds them up.
  */
 #ifndef KPROF_STORE_CALLS_H
 #define KPROF_STORE_CALLS_H
@@ -15,12 +18,18 @@
 #define KPROF_STEPS (1 << KPROF_STEP_BITS)
 #define KPROF_OCTAVES (64 - KPROF_STEP_BITS)
 
-struct kprof_timed_function {
-	u32 loc;
+/* The spread of a function's calls, in time and in use of the stack. */
+struct kprof_call_spread {
+	atomic64_t *octaves[KPROF_OCTAVES];
 	atomic_t stack_min, stack_max;
 	atomic64_t min;
+	struct kprof_call_spread *next; /* of the same function */
+};
+
+struct kprof_timed_function {
+	u32 loc;
 	const char *module, *scope; /* NULL for a function */
-	atomic64_t *octaves[KPROF_OCTAVES];
+	struct kprof_call_spread shared;
 };
 
 enum kprof_call_counter {
@@ -34,8 +43,20 @@ enum kprof_call_counter {
 	KPROF_CALL_COUNTERS
 };
 
-struct kprof_call_node {
+struct kprof_call_tally {
+	/* For the engine: a key that has stood for its function, and a caller that has led here. */
+	unsigned long key;
+	struct kprof_call_node *under;
+
+	struct kprof_call_node *node;
+	struct kprof_call_spread *spread;
 	atomic64_t counters[KPROF_CALL_COUNTERS];
+	u32 loc; /* of its function */
+	u32 stack_used; /* a value that its spread covers, or 0 */
+};
+
+struct kprof_call_node {
+	struct kprof_call_tally shared;
 	struct kprof_timed_function *function; /* NULL for a root */
 	struct kprof_call_node *parent;
 	u32 task; /* of a root */
@@ -44,7 +65,7 @@ struct kprof_call_node {
 };
 
 struct kprof_calls {
-	struct kprof_table nodes, functions;
+	struct kprof_table nodes, functions, by_cpu;
 	struct kprof_pool *pool;
 	u64 ticks_khz;
 };
@@ -87,7 +108,10 @@ struct kprof_call_node *kprof_calls_root(struct kprof_calls *calls, enum kprof_c
 					 u32 task);
 struct kprof_call_node *kprof_calls_child(struct kprof_calls *calls, struct kprof_call_node *parent,
 					  struct kprof_timed_function *function);
-atomic64_t *kprof_calls_octave(struct kprof_calls *calls, struct kprof_timed_function *function,
+atomic64_t *kprof_calls_octave(struct kprof_calls *calls, struct kprof_call_spread *spread,
 			       unsigned int octave);
+
+/* With preemption off. Returns NULL while the path is not worth counters for this CPU. */
+struct kprof_call_tally *kprof_calls_tally(struct kprof_calls *calls, struct kprof_call_node *node);
 
 #endif

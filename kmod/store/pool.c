@@ -99,17 +99,20 @@ void kprof_pool_destroy(struct kprof_pool *pool)
 
 /*
  * @size is a multiple of 8, at most KPROF_POOL_OBJECT_MAX. Fails once the pool's use would pass
- * @ceiling, which is how the less important gives way first.
+ * @ceiling, which is how the less important gives way first. An object whose size is whole cache
+ * lines shares none with another.
  */
 void *kprof_pool_alloc(struct kprof_pool *pool, size_t size, unsigned long ceiling)
 {
 	long used = atomic_long_read(&pool->used);
-	unsigned long start;
+	unsigned long align = size % SMP_CACHE_BYTES ? 1 : SMP_CACHE_BYTES, start;
 	void *page;
 
 	ceiling = min(ceiling + atomic_long_read(&pool->set_aside), pool->size);
 	do {
-		start = offset_in_page(used) + size > PAGE_SIZE ? PAGE_ALIGN(used) : used;
+		start = ALIGN(used, align);
+		if (offset_in_page(start) + size > PAGE_SIZE)
+			start = PAGE_ALIGN(start);
 		if (start + size > ceiling)
 			return NULL;
 		page = READ_ONCE(pool->pages[start / PAGE_SIZE]);

@@ -70,7 +70,7 @@ struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, struct kprof_s
 				     u64 labels)
 {
 	struct kprof_site wanted __kprof_unset;
-	struct kprof_lookup lookup;
+	struct kprof_lookup lookup __kprof_unset;
 	struct kprof_entry *entry;
 	unsigned long ceiling = 0;
 	atomic_t *refusals;
@@ -117,8 +117,21 @@ struct kprof_tally *kprof_stacks_place(struct kprof_stacks *stacks, struct kprof
 	entry = kprof_table_find(&stacks->places, &lookup, key, ARRAY_SIZE(key));
 	if (unlikely(!entry) && labels)
 		entry = kprof_table_add(&stacks->places, &lookup,
-					kprof_entry_new(&lookup, sizeof(struct kprof_tally),
-							stacks->pool,
-							stacks->eighth * KPROF_KEEP_STACK));
+					kprof_entry_new_apart(&lookup, sizeof(struct kprof_tally),
+							      stacks->pool,
+							      stacks->eighth * KPROF_KEEP_STACK));
 	return entry ? (void *)(entry->key + ARRAY_SIZE(key)) : &site->rest;
+}
+
+/* Returns the tally that a hot site's own labels use from now on. */
+struct kprof_tally *kprof_stacks_promote(struct kprof_stacks *stacks, struct kprof_site *site)
+{
+	struct kprof_tally *hot = &site->rest;
+
+	if (site->labels & KPROF_LABEL_CPU)
+		hot = kprof_stacks_place(stacks, site, site->labels);
+	if (hot == &site->rest)
+		hot = &site->labelled;
+	WRITE_ONCE(site->hot, hot);
+	return hot;
 }

@@ -8,6 +8,9 @@
  *
  * A site also has a tally without labels, for whatever finds no room among the places. So a known
  * stack never stops counting.
+ *
+ * All CPUs read a site, so its first labels move to a place too once they prove hot. A place has
+ * a cache line to itself, and its labels include the CPU for as long as memory allows.
  */
 #ifndef KPROF_STORE_STACKS_H
 #define KPROF_STORE_STACKS_H
@@ -29,6 +32,9 @@
 #define KPROF_WAKER_INTERRUPT KPROF_TASKS_MAX
 #define KPROF_LABEL_CPU GENMASK_ULL(63, 48) /* plus 1 */
 
+/* A site is hot once it has counted this much. */
+#define KPROF_HOT_COUNT 64
+
 struct kprof_tally {
 	atomic64_t weight, count, max;
 };
@@ -42,6 +48,7 @@ struct kprof_site {
 		u64 key;
 	};
 	u64 labels;
+	struct kprof_tally *hot; /* takes over from labelled */
 	struct kprof_tally labelled, rest;
 };
 
@@ -85,6 +92,7 @@ struct kprof_site *kprof_stacks_site(struct kprof_stacks *stacks, struct kprof_s
 				     u64 labels);
 struct kprof_tally *kprof_stacks_place(struct kprof_stacks *stacks, struct kprof_site *site,
 				       u64 labels);
+struct kprof_tally *kprof_stacks_promote(struct kprof_stacks *stacks, struct kprof_site *site);
 
 static __always_inline bool kprof_stacks_keep(const struct kprof_stacks *stacks,
 					      enum kprof_label_level level)
@@ -117,7 +125,15 @@ static __always_inline u64 kprof_stacks_labels(struct kprof_stacks *stacks,
 static __always_inline struct kprof_tally *kprof_stacks_tally(struct kprof_stacks *stacks,
 							      struct kprof_site *site, u64 labels)
 {
-	return site->labels == labels ? &site->labelled : kprof_stacks_place(stacks, site, labels);
+	struct kprof_tally *hot = READ_ONCE(site->hot);
+
+	if (site->labels != labels)
+		return kprof_stacks_place(stacks, site, labels);
+	if (hot)
+		return hot;
+	return atomic64_read(&site->labelled.count) < KPROF_HOT_COUNT ?
+		       &site->labelled :
+		       kprof_stacks_promote(stacks, site);
 }
 
 static __always_inline bool kprof_tally_has_all_labels(const struct kprof_tally *tally,

@@ -46,18 +46,24 @@ static inline void *kprof_entry_value(struct kprof_entry *entry)
 	return entry->key + entry->words;
 }
 
+static __always_inline bool kprof_keys_match(const u64 *left, const u64 *right, unsigned long words)
+{
+	do {
+		if (unlikely(left[words - 1] != right[words - 1]))
+			return false;
+		/* Or the compiler counts down first, and needs a test of its own for the end. */
+		if (!__builtin_constant_p(words))
+			OPTIMIZER_HIDE_VAR(words);
+	} while (--words);
+	return true;
+}
+
 static __always_inline struct kprof_entry *kprof_chain_find(struct kprof_entry *entry,
 							    const u64 *key, unsigned int words)
 {
-	for (; entry; entry = entry->next) {
-		unsigned long i = words;
-
-		if (entry->words != words)
-			continue;
-		while (entry->key[i - 1] == key[i - 1])
-			if (!--i)
-				return entry;
-	}
+	for (; entry; entry = entry->next)
+		if (entry->words == words && kprof_keys_match(entry->key, key, words))
+			return entry;
 	return NULL;
 }
 
@@ -93,6 +99,17 @@ static __always_inline struct kprof_entry *kprof_entry_new(const struct kprof_lo
 		entry->key[i - 1] = lookup->key[i - 1];
 	while (--i);
 	return entry;
+}
+
+/* As kprof_entry_new(), for a value that one CPU writes often: it gets cache lines of its own. */
+static inline struct kprof_entry *kprof_entry_new_apart(const struct kprof_lookup *lookup,
+							size_t value_size, struct kprof_pool *pool,
+							unsigned long ceiling)
+{
+	size_t head = sizeof(struct kprof_entry) + lookup->words * sizeof(u64);
+
+	return kprof_entry_new(lookup, ALIGN(head + value_size, SMP_CACHE_BYTES) - head, pool,
+			       ceiling);
 }
 
 /* Returns the entry that now has the key: another CPU's, if that came first. NULL passes through. */

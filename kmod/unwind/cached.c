@@ -110,6 +110,18 @@ static __always_inline bool is_user_frame(u64 rule, unsigned long regs, unsigned
 	       (long)read_stack(regs + offsetof(struct pt_regs, ip)) >= 0;
 }
 
+static __always_inline unsigned long frame_bytes(u64 rule)
+{
+	return (unsigned long)((u32)rule >> __bf_shf(KPROF_RULE_WORDS)) * 8;
+}
+
+/* For the rare paths, so that the common one need not keep the value for them. */
+static __always_inline unsigned long frame_bytes_again(u64 rule)
+{
+	OPTIMIZER_HIDE_VAR(rule);
+	return frame_bytes(rule);
+}
+
 /* Adds frames for as long as their rules are cached and plain. Returns whether the walk goes on. */
 static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state *state)
 {
@@ -119,26 +131,31 @@ static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state 
 	const u64 *rules = kprof_rules;
 	bool more = false;
 
+	/* Or the compiler loads it again for each frame. */
+	OPTIMIZER_HIDE_VAR(rules);
 	do {
 		u64 rule = READ_ONCE(rules[(u16)address]);
-		unsigned long words = (u32)rule >> __bf_shf(KPROF_RULE_WORDS);
-		unsigned long next_sp = sp + words * 8;
 
 		if (unlikely(!kprof_rule_is_for(rule, address)))
 			goto other;
-		if (unlikely(!(rule & KPROF_RULE_PLAIN))) {
-			if (is_user_frame(rule, next_sp, limit)) {
-				*out++ = FIELD_GET(KPROF_RULE_LOC, rule);
-				goto done;
+		if (likely(rule & KPROF_RULE_PLAIN)) {
+			sp += frame_bytes(rule);
+			if (unlikely(sp > limit)) {
+				sp -= frame_bytes_again(rule);
+				goto other;
 			}
-			next_sp = bp + words * 8;
+		} else if (is_user_frame(rule, sp + frame_bytes_again(rule), limit)) {
+			*out++ = FIELD_GET(KPROF_RULE_LOC, rule);
+			goto done;
+		} else {
+			unsigned long next_sp = bp + frame_bytes_again(rule);
+
 			if (FIELD_GET(KPROF_RULE_KIND, rule) != KPROF_RULE_BY_BP ||
+			    next_sp > limit ||
 			    next_sp < sp + 8 + FIELD_GET(KPROF_RULE_SAVED_BP, rule) * 8)
 				goto other;
+			sp = next_sp;
 		}
-		if (unlikely(next_sp > limit))
-			goto other;
-		sp = next_sp;
 		if (rule & KPROF_RULE_SAVED_BP)
 			bp = read_stack(sp - 8 - FIELD_GET(KPROF_RULE_SAVED_BP, rule) * 8);
 		address = read_stack(sp - 8) - 1;
@@ -149,7 +166,7 @@ static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state 
 other:
 	more = true;
 	if (sp != state->sp)
-		returned_to(state, address + 1, sp, bp);
+		returned_to(state, read_stack(sp - 8), sp, bp);
 done:
 	walk->count = out - walk->locs;
 	return more;

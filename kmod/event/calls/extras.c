@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the options timeline and allocs add to each timed call. */
+/* What a sleep, and the options timeline and allocs, add to a timed call. */
 #include "timing.h"
 
 static __always_inline bool try_emit(struct kprof_ring *ring, const struct kprof_shadow *shadow,
@@ -14,7 +14,7 @@ static __always_inline bool try_emit(struct kprof_ring *ring, const struct kprof
 		return false;
 	record->ticks = ticks;
 	record->value = allocated;
-	record->loc = call->loc;
+	record->loc = call->tally->loc;
 	record->site = kind == KPROF_EVENT_ENTER ? call->site_loc : 0;
 	record->task = shadow->task_id;
 	record->cpu = cpu;
@@ -93,6 +93,7 @@ static noinline void began_slowly(struct kprof_timing *timing, struct kprof_shad
 void kprof_timing_began_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
 			       struct kprof_call *call, unsigned long site, u64 now)
 {
+	call->has_extras = true;
 	if (unlikely(!timing->plain_timeline || !locate_site_quickly(call, site) ||
 		     !try_emit(ring_here(timing), shadow, call, KPROF_EVENT_ENTER, now,
 			       smp_processor_id(), 0)))
@@ -100,10 +101,15 @@ void kprof_timing_began_extras(struct kprof_timing *timing, struct kprof_shadow 
 }
 
 static noinline void ended_slowly(struct kprof_timing *timing, struct kprof_shadow *shadow,
-				  struct kprof_call *call, u64 now)
+				  u64 ticks, u64 now, struct kprof_call *call)
 {
-	atomic64_t *counters = call->node->counters;
+	atomic64_t *counters = call->tally->counters;
 
+	if (call->slept) {
+		atomic64_add(min(call->slept, ticks), &counters[KPROF_CALL_SLEEP]);
+		kprof_call_add_sleep(call->outer, call->slept);
+		call->slept = 0;
+	}
 	if (timing->allocs) {
 		atomic64_add(shadow->allocated - call->allocated_before,
 			     &counters[KPROF_CALL_ALLOCATED]);
@@ -120,11 +126,12 @@ static noinline void ended_slowly(struct kprof_timing *timing, struct kprof_shad
 	emit(timing, shadow, call, KPROF_EVENT_LEAVE, now);
 }
 
-void kprof_timing_ended_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
-			       struct kprof_call *call, u64 now)
+void kprof_timing_ended_extras(struct kprof_timing *timing, struct kprof_shadow *shadow, u64 ticks,
+			       u64 now, struct kprof_call *call)
 {
-	if (unlikely(!timing->plain_timeline ||
+	call->has_extras = false;
+	if (unlikely(!timing->plain_timeline || call->slept ||
 		     !try_emit(ring_here(timing), shadow, call, KPROF_EVENT_LEAVE, now,
 			       smp_processor_id(), 0)))
-		ended_slowly(timing, shadow, call, now);
+		ended_slowly(timing, shadow, ticks, now, call);
 }

@@ -8,8 +8,14 @@
 DEFINE_STATIC_KEY_FALSE(kprof_timing_on);
 EXPORT_SYMBOL_GPL(kprof_timing_on);
 
+/* Stands in where no timing is quick. The hooks read no further than its one, busy, stack. */
+static DEFINE_PER_CPU(struct kprof_shadow *, no_shadows);
+static struct kprof_timing no_timing = { .cpu = (struct kprof_timing_cpu __percpu *)&no_shadows };
+static_assert(!offsetof(struct kprof_timing_cpu, shadows));
+
 static DEFINE_MUTEX(listeners_lock);
-static struct kprof_listeners attached = { .all = LIST_HEAD_INIT(attached.all) };
+static struct kprof_listeners attached = { RCU_INITIALIZER(&no_timing),
+					   LIST_HEAD_INIT(attached.all) };
 
 /*
  * With preemption off, and only if rcu_is_watching(): a stop could not wait for a CPU that is deep
@@ -18,6 +24,15 @@ static struct kprof_listeners attached = { .all = LIST_HEAD_INIT(attached.all) }
 #define for_each_timing(timing, listeners) \
 	list_for_each_entry_rcu(timing, &(listeners)->all, link, true)
 
+/* The loader does not relocate the initial values of a module's per-CPU variables. */
+void __init kprof_scopes_init(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(no_shadows, cpu) = &kprof_no_shadow;
+}
+
 static void choose_quick(struct kprof_listeners *listeners)
 {
 	struct kprof_timing *timing = list_first_entry(&listeners->all, struct kprof_timing, link);
@@ -25,7 +40,7 @@ static void choose_quick(struct kprof_listeners *listeners)
 		     !timing->session->filter.active && !timing->session->gate.in_use &&
 		     !timing->session->duration;
 
-	rcu_assign_pointer(listeners->quick, quick ? timing : NULL);
+	rcu_assign_pointer(listeners->quick, quick ? timing : &no_timing);
 }
 
 void kprof_listeners_add(struct kprof_listeners *listeners, struct kprof_timing *timing)
@@ -56,61 +71,67 @@ void kprof_scopes_detach(struct kprof_timing *timing)
  * The hooks first try the case in which everything is at hand. It calls nothing until its end, so
  * it has next to no registers to save, which is a fifth of the cost.
  */
-static __always_inline struct kprof_shadow *take_quickly(struct kprof_timing *timing)
+static __always_inline bool take_quickly(struct kprof_timing_cpu __percpu *cpu,
+					 struct kprof_shadow **shadow)
 {
-	struct kprof_shadow *shadow;
-
-	if (unlikely(!timing))
-		return NULL;
-	shadow = raw_cpu_read(timing->cpu->shadows[0]);
-	return likely(in_task() && shadow->task == current && kprof_shadow_take(shadow)) ? shadow :
-											   NULL;
+	*shadow = raw_cpu_read(cpu->shadows[0]);
+	/* It may be the stack of a task that now runs elsewhere, which never matches. */
+	if (unlikely(!in_task() || data_race((*shadow)->claim) != (unsigned long)current))
+		return false;
+	barrier();
+	(*shadow)->claim |= KPROF_BUSY;
+	barrier();
+	return true;
 }
 
-static noinline void enter_slowly(struct kprof_listeners *listeners, unsigned long key,
-				  const char *module, unsigned long sp, unsigned long site)
+/* Turns preemption back on, as leave_slowly() does. */
+static noinline void enter_slowly(unsigned long key, const char *module,
+				  struct kprof_listeners *listeners, unsigned long site,
+				  unsigned long sp)
 {
 	const struct kprof_entry_point entry = { key, module, module ? (char *)key : NULL, sp,
 						 site };
 	struct kprof_timing *timing;
 
-	if (!rcu_is_watching())
-		return;
-	for_each_timing(timing, listeners)
-		kprof_call_enter(timing, &entry, false);
+	if (rcu_is_watching())
+		for_each_timing(timing, listeners)
+			kprof_call_enter(timing, &entry, false);
+	preempt_enable_notrace();
 }
 
 /* With a @module, @key is a scope's name. */
 static __always_inline void enter_all(struct kprof_listeners *listeners, unsigned long key,
 				      const char *module, unsigned long site)
 {
-	unsigned long sp = current_stack_pointer;
+	struct kprof_timing_cpu __percpu *cpu;
 	struct kprof_timing *timing;
 	struct kprof_shadow *shadow;
 
 	preempt_disable_notrace();
 	timing = rcu_dereference_sched(listeners->quick);
-	shadow = take_quickly(timing);
-	if (likely(shadow)) {
+	cpu = timing->cpu;
+	if (take_quickly(cpu, &shadow)) {
 		struct kprof_call *outer = shadow->top;
+		struct kprof_call_tally *tally;
 
-		if (likely((outer != &shadow->base || !kprof_root_is_stale(shadow)) &&
-			   kprof_call_is_ready(outer, key) &&
-			   kprof_stack_use_is_known(outer->deeper, shadow->stack_end - sp))) {
-			kprof_call_open(timing, shadow, outer->deeper, site, kprof_cycles());
+		if (likely((unlikely(outer->depth) || !kprof_root_is_stale(shadow)) &&
+			   kprof_call_is_ready(cpu, outer, key, &tally) &&
+			   /* A drain may reset it meanwhile, which the next call sees. */
+			   data_race(tally->stack_used) ==
+				   (u32)(shadow->stack_end - current_stack_pointer))) {
+			kprof_call_open(timing, shadow, key, tally, site, &timing->hook_cost, true);
 			kprof_shadow_put(shadow);
-			goto out;
+			preempt_enable_notrace();
+			return;
 		}
 		kprof_shadow_put(shadow);
 	}
-	enter_slowly(listeners, key, module, sp, site);
-out:
-	preempt_enable_notrace();
+	enter_slowly(key, module, listeners, site, current_stack_pointer);
 }
 
 static const char *scope_of(const struct kprof_call *call)
 {
-	return call->depth ? call->node->function->scope : NULL;
+	return call->depth ? call->tally->node->function->scope : NULL;
 }
 
 /* Only where every call is seen does an end without a beginning mean a mistake. */
@@ -129,7 +150,7 @@ static void leave_function(struct kprof_timing *timing, struct kprof_shadow *sha
 	if (!kprof_shadow_take(shadow))
 		return;
 	call = kprof_shadow_unskip(shadow) ? &shadow->base : shadow->top;
-	while (call->depth && (call->skipped ? call->own_key : call->key) != key)
+	while (call->depth && (call->key == KPROF_NO_KEY ? call->own_key : call->key) != key)
 		call = call->outer;
 	if (call->depth) {
 		local64_add(shadow->top->depth - call->depth,
@@ -158,7 +179,7 @@ static bool save_scopes(struct kprof_shadow *shadow, struct kprof_call *last, ch
 
 	for (call = shadow->top; call != last->outer; call = call->outer) {
 		used += snprintf(saved + used, KPROF_SAVED_SIZE - used, "%s%c%s",
-				 call->node->function->module, '\0', scope_of(call)) +
+				 call->tally->node->function->module, '\0', scope_of(call)) +
 			1;
 		if (used >= KPROF_SAVED_SIZE) {
 			saved[0] = '\0';
@@ -192,31 +213,35 @@ static void end_scope(struct kprof_timing *timing, struct kprof_shadow *shadow, 
 	kprof_shadow_put(shadow);
 }
 
-static noinline void leave_slowly(struct kprof_listeners *listeners, unsigned long key,
-				  bool is_scope)
+static void leave_one(struct kprof_timing *timing, unsigned long key, bool is_scope)
+{
+	struct kprof_shadow *shadow = kprof_shadow_here(timing, false);
+
+	if (kprof_shadow_take(shadow)) {
+		bool innermost = shadow->top->key == key;
+
+		if (innermost)
+			kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost,
+					 kprof_timing_ticks(timing));
+		kprof_shadow_put(shadow);
+		if (innermost)
+			return;
+	}
+	if (is_scope)
+		end_scope(timing, shadow, (const char *)key, KPROF_END_NAMED, NULL);
+	else
+		leave_function(timing, shadow, key);
+}
+
+static noinline void leave_slowly(unsigned long key, bool is_scope,
+				  struct kprof_listeners *listeners)
 {
 	struct kprof_timing *timing;
 
-	if (!rcu_is_watching())
-		return;
-	for_each_timing(timing, listeners) {
-		struct kprof_shadow *shadow = kprof_shadow_here(timing, false);
-
-		if (kprof_shadow_take(shadow)) {
-			bool innermost = shadow->top->key == key;
-
-			if (innermost)
-				kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost,
-						 kprof_timing_ticks(timing));
-			kprof_shadow_put(shadow);
-			if (innermost)
-				continue;
-		}
-		if (is_scope)
-			end_scope(timing, shadow, (const char *)key, KPROF_END_NAMED, NULL);
-		else
-			leave_function(timing, shadow, key);
-	}
+	if (rcu_is_watching())
+		for_each_timing(timing, listeners)
+			leave_one(timing, key, is_scope);
+	preempt_enable_notrace();
 }
 
 static __always_inline void leave_all(struct kprof_listeners *listeners, unsigned long key,
@@ -227,19 +252,17 @@ static __always_inline void leave_all(struct kprof_listeners *listeners, unsigne
 
 	preempt_disable_notrace();
 	timing = rcu_dereference_sched(listeners->quick);
-	shadow = take_quickly(timing);
-	if (likely(shadow)) {
+	if (take_quickly(timing->cpu, &shadow)) {
 		if (likely(shadow->top->key == key)) {
 			kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost,
 					 kprof_cycles());
 			kprof_shadow_put(shadow);
-			goto out;
+			preempt_enable_notrace();
+			return;
 		}
 		kprof_shadow_put(shadow);
 	}
-	leave_slowly(listeners, key, is_scope);
-out:
-	preempt_enable_notrace();
+	leave_slowly(key, is_scope, listeners);
 }
 
 void __cyg_profile_func_enter(void *function, void *site)

@@ -5,6 +5,7 @@
 
 #include "timing.h"
 
+void kprof_scopes_init(void);
 void kprof_scopes_attach(struct kprof_timing *timing);
 void kprof_scopes_detach(struct kprof_timing *timing);
 

@@ -31,7 +31,8 @@ static void switched(void *data, bool preempt, struct task_struct *prev, struct 
 		shadow->left_at = kprof_timing_ticks(timing);
 	shadow = kprof_shadow_of(timing, next);
 	if (shadow && shadow->left_at) {
-		shadow->slept += max_t(s64, kprof_timing_ticks(timing) - shadow->left_at, 0);
+		kprof_call_add_sleep(shadow->top,
+				     max_t(s64, kprof_timing_ticks(timing) - shadow->left_at, 0));
 		shadow->left_at = 0;
 	}
 }

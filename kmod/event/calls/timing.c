@@ -6,11 +6,11 @@ struct task_record {
 	struct kprof_shadow *shadow;
 };
 
-/* Ends each chain of frames. No call matches it. */
-static struct kprof_call no_call;
+/* Fills the empty slots of the caches. No call matches it. */
+static struct kprof_call_tally no_tally;
 
 /* Stands in where there is no stack. It is always busy. */
-struct kprof_shadow kprof_no_shadow = { .busy = true };
+struct kprof_shadow kprof_no_shadow = { .claim = KPROF_BUSY };
 
 static size_t task_table_memory(size_t memory)
 {
@@ -31,19 +31,27 @@ int kprof_timing_init(struct kprof_timing *timing, size_t memory)
 	for_each_possible_cpu(cpu)
 		for (level = 0; level < ARRAY_SIZE(timing->cpu->shadows); level++)
 			per_cpu_ptr(timing->cpu, cpu)->shadows[level] = &kprof_no_shadow;
+	kprof_timing_forget_code(timing);
 	return kprof_live_init(&timing->tasks, task_table_memory(memory),
 			       sizeof(struct task_record));
 }
 
 static void *allocate(struct kprof_timing *timing, size_t size)
 {
-	return kprof_pool_alloc(&timing->profile->pool, ALIGN(size, 8), timing->profile->pool.size);
+	return kprof_pool_alloc(&timing->profile->pool, ALIGN(size, SMP_CACHE_BYTES),
+				timing->profile->pool.size);
 }
 
 static void empty_shadow(struct kprof_shadow *shadow)
 {
+	struct kprof_call *call;
+
+	for (call = shadow->top; call; call = call->outer) {
+		call->slept = 0;
+		call->has_extras = false;
+	}
 	shadow->top = &shadow->base;
-	shadow->busy = false;
+	WRITE_ONCE(shadow->claim, (unsigned long)shadow->task);
 	shadow->left_at = 0;
 	shadow->cgroups = NULL;
 }
@@ -69,7 +77,6 @@ static struct kprof_shadow *new_shadow(struct kprof_timing *timing, enum kprof_c
 	empty_shadow(shadow);
 	if (!spare) {
 		shadow->base.key = KPROF_NO_KEY;
-		shadow->base.deeper = &no_call;
 		llist_add(&shadow->in_all, &timing->all);
 	}
 	return shadow;
@@ -98,6 +105,7 @@ static struct kprof_shadow *add_task(struct kprof_timing *timing)
 		record->shadow = shadow;
 		if (shadow) {
 			shadow->task = current;
+			WRITE_ONCE(shadow->claim, (unsigned long)current);
 			shadow->stack_end = (unsigned long)task_stack_page(current) + THREAD_SIZE;
 			kprof_live_publish(&timing->tasks, record);
 		} else {
@@ -164,14 +172,18 @@ void kprof_timing_forget_code(struct kprof_timing *timing)
 {
 	struct kprof_shadow *shadow;
 	struct kprof_call *call;
+	unsigned int slot;
+	int cpu;
 
+	for_each_possible_cpu(cpu) {
+		for (slot = 0; slot < ARRAY_SIZE(timing->cpu->tallies); slot++)
+			WRITE_ONCE(per_cpu_ptr(timing->cpu, cpu)->tallies[slot], &no_tally);
+		cond_resched();
+	}
 	/* Pairs with llist_add(). Nothing is ever taken off this list, or off a chain. */
 	llist_for_each_entry(shadow, smp_load_acquire(&timing->all.first), in_all) {
-		for (call = READ_ONCE(shadow->base.deeper); call != &no_call;
-		     call = READ_ONCE(call->deeper)) {
-			WRITE_ONCE(call->under, NULL);
+		for (call = READ_ONCE(shadow->base.deeper); call; call = READ_ONCE(call->deeper))
 			WRITE_ONCE(call->text_size, 0);
-		}
 		cond_resched();
 	}
 }
@@ -191,10 +203,13 @@ void kprof_timing_count_open(struct kprof_timing *timing)
 	llist_for_each_entry(shadow, smp_load_acquire(&timing->all.first), in_all) {
 		u32 depth = READ_ONCE(shadow->top)->depth;
 
-		for (call = READ_ONCE(shadow->base.deeper); depth-- && call != &no_call;
-		     call = READ_ONCE(call->deeper))
-			if (READ_ONCE(call->node))
-				call->node->open++;
+		for (call = READ_ONCE(shadow->base.deeper); depth-- && call;
+		     call = READ_ONCE(call->deeper)) {
+			struct kprof_call_tally *tally = READ_ONCE(call->tally);
+
+			if (tally)
+				tally->node->open++;
+		}
 		cond_resched();
 	}
 }
@@ -204,10 +219,14 @@ void kprof_shadow_skip(struct kprof_shadow *shadow)
 {
 	struct kprof_call *call = shadow->top;
 
-	if (!call->depth || call->skipped++)
+	if (!call->depth)
 		return;
-	call->own_key = call->key;
-	call->key = KPROF_NO_KEY;
+	if (call->key != KPROF_NO_KEY) {
+		call->own_key = call->key;
+		call->key = KPROF_NO_KEY;
+		call->skipped = 0;
+	}
+	call->skipped++;
 }
 
 /* Returns whether there was such a call to end. */
@@ -215,7 +234,7 @@ bool kprof_shadow_unskip(struct kprof_shadow *shadow)
 {
 	struct kprof_call *call = shadow->top;
 
-	if (!call->skipped)
+	if (!call->depth || call->key != KPROF_NO_KEY)
 		return false;
 	if (!--call->skipped)
 		call->key = call->own_key;
@@ -244,6 +263,7 @@ bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *
 	const struct kprof_viewpoint *viewpoint = &timing->session->viewpoint;
 	struct kprof_profile *profile = timing->profile;
 	unsigned long ceiling = profile->pool.size / 4 * 3;
+	struct kprof_call_node *root;
 	union kprof_task_key key;
 	u32 task = 0;
 
@@ -258,11 +278,13 @@ bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *
 		task = kprof_tasks_get(&profile->stacks.tasks, &key, current, viewpoint,
 				       &profile->pool, ceiling);
 	}
-	shadow->base.node = kprof_calls_root(&profile->calls, shadow->context, task);
-	shadow->cgroups = shadow->base.node ? kprof_cgroup_token(current) : NULL;
-	if (!shadow->base.node)
+	root = kprof_calls_root(&profile->calls, shadow->context, task);
+	shadow->cgroups = root ? kprof_cgroup_token(current) : NULL;
+	if (root)
+		shadow->base.tally = &root->shared;
+	else
 		kprof_count(timing->session, KPROF_STAT_MISSED);
-	return shadow->base.node;
+	return root;
 }
 
 static struct kprof_timed_function *find_function(struct kprof_profile *profile, unsigned long key,
@@ -278,13 +300,12 @@ static struct kprof_call *frame_under(struct kprof_timing *timing, struct kprof_
 {
 	struct kprof_call *call = outer->deeper;
 
-	if (call != &no_call)
+	if (call)
 		return call;
 	call = outer->depth < KPROF_CALL_DEPTH_MAX ? allocate(timing, sizeof(*call)) : NULL;
 	if (!call)
 		return NULL;
 	call->outer = outer;
-	call->deeper = &no_call;
 	call->depth = outer->depth + 1;
 	/* For those who walk the chain from other CPUs. */
 	smp_store_release(&outer->deeper, call);
@@ -298,36 +319,46 @@ static bool is_probed_already(const struct kprof_call *outer, unsigned long key)
 	       outer->key - key <= 8 + KPROF_PROBED;
 }
 
-/* Returns the frame for a new call, with its node, or NULL. */
-struct kprof_call *kprof_shadow_prepare(struct kprof_timing *timing, struct kprof_shadow *shadow,
-					unsigned long key, const char *module, const char *scope)
+static struct kprof_call_tally *choose_tally(struct kprof_timing *timing,
+					     struct kprof_call_node *node,
+					     struct kprof_call_node *caller, unsigned long key)
 {
-	struct kprof_timed_function *function;
-	struct kprof_call *outer = shadow->top, *call;
-	struct kprof_call_node *node = NULL;
+	struct kprof_call_tally *tally = kprof_calls_tally(&timing->profile->calls, node);
+
+	/* A name that could not be copied is no constant. */
+	if (tally && key > KPROF_NO_KEY + 1) {
+		WRITE_ONCE(tally->key, key);
+		WRITE_ONCE(tally->under, caller);
+		this_cpu_write(timing->cpu->tallies[kprof_tally_slot(caller, key)], tally);
+	}
+	return tally ?: &node->shared;
+}
+
+/* Makes the frame for a new call. Returns its tally, or NULL. */
+struct kprof_call_tally *kprof_shadow_prepare(struct kprof_timing *timing,
+					      struct kprof_shadow *shadow, unsigned long key,
+					      const char *module, const char *scope)
+{
+	struct kprof_call_node *caller = shadow->top->tally->node, *node = NULL;
+	struct kprof_timed_function *function = NULL;
+	struct kprof_call_tally *tally = NULL;
 	u64 began;
 
-	if (!scope && is_probed_already(outer, key)) {
+	if (!scope && is_probed_already(shadow->top, key)) {
 		shadow->stolen += timing->hook_cost.outer;
 		return NULL;
 	}
 	began = kprof_timing_ticks(timing);
-	call = frame_under(timing, outer);
-	function = call ? find_function(timing->profile, key, module, scope) : NULL;
+	if (frame_under(timing, shadow->top))
+		function = find_function(timing->profile, key, module, scope);
 	if (function)
-		node = kprof_calls_child(&timing->profile->calls, outer->node, function);
-	shadow->stolen += kprof_timing_ticks(timing) - began;
-	if (!node) {
+		node = kprof_calls_child(&timing->profile->calls, caller, function);
+	if (node)
+		tally = choose_tally(timing, node, caller, key);
+	else
 		kprof_count(timing->session, KPROF_STAT_MISSED);
-		return NULL;
-	}
-	call->key = key;
-	call->skipped = 0;
-	/* A name that could not be copied is no constant. */
-	call->under = key > KPROF_NO_KEY + 1 ? outer->node : NULL;
-	call->loc = function->loc;
-	WRITE_ONCE(call->node, node);
-	return call;
+	shadow->stolen += kprof_timing_ticks(timing) - began;
+	return tally;
 }
 
 static void lower_to(atomic_t *least, int value)
@@ -338,15 +369,15 @@ static void lower_to(atomic_t *least, int value)
 		;
 }
 
-void kprof_timing_note_stack(struct kprof_timed_function *function, unsigned long used)
+void kprof_timing_note_stack(struct kprof_call_spread *spread, unsigned long used)
 {
-	int most = atomic_read(&function->stack_max);
+	int most = atomic_read(&spread->stack_max);
 
 	/* Not the task's own stack. */
 	if (used > THREAD_SIZE)
 		return;
-	lower_to(&function->stack_min, used);
-	while (used > most && !atomic_try_cmpxchg(&function->stack_max, &most, used))
+	lower_to(&spread->stack_min, used);
+	while (used > most && !atomic_try_cmpxchg(&spread->stack_max, &most, used))
 		;
 }
 
@@ -355,21 +386,20 @@ void kprof_timing_ended_rare(struct kprof_timing *timing, struct kprof_shadow *s
 			     u64 now)
 {
 	struct kprof_call *call = shadow->top->deeper;
-	struct kprof_call_node *node = call->node;
-	struct kprof_timed_function *function = node->function;
+	struct kprof_call_spread *spread = call->tally->spread;
 	unsigned int octave = ilog2(ticks + KPROF_STEPS) - KPROF_STEP_BITS;
-	s64 least = atomic64_read(&function->min);
+	s64 least = atomic64_read(&spread->min);
 	atomic64_t *steps;
 
-	kprof_raise_to(&node->counters[KPROF_CALL_MAX], ticks);
-	while ((s64)ticks < least && !atomic64_try_cmpxchg(&function->min, &least, ticks))
+	kprof_raise_to(&call->tally->counters[KPROF_CALL_MAX], ticks);
+	while ((s64)ticks < least && !atomic64_try_cmpxchg(&spread->min, &least, ticks))
 		;
-	steps = READ_ONCE(function->octaves[octave]) ?:
-			kprof_calls_octave(&timing->profile->calls, function, octave);
+	steps = READ_ONCE(spread->octaves[octave]) ?:
+			kprof_calls_octave(&timing->profile->calls, spread, octave);
 	if (steps)
 		atomic64_inc(&steps[((ticks + KPROF_STEPS) >> octave) - KPROF_STEPS]);
-	if (timing->extras)
-		kprof_timing_ended_extras(timing, shadow, call, now);
+	if (call->has_extras)
+		kprof_timing_ended_extras(timing, shadow, ticks, now, call);
 }
 
 /* Ends the calls of a stack that the caller has taken, up to and including @last. */

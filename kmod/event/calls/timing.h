@@ -3,8 +3,10 @@
  * The engine behind all three ways of timing calls.
  *
  * Each task, and each interrupt context of each CPU, has a shadow stack of its open calls. Frames
- * are made once and stay chained to their stack; each remembers the tree node of its last call, so
- * a repeated call looks nothing up. A stack has one user at a time, who marks it busy.
+ * are made once and stay chained to their stack. A stack has one user at a time, who marks it busy.
+ *
+ * Each CPU has a cache of the tallies that it has counted in, by callee and caller. A task that
+ * moves ends its open calls in the tallies where they began, so all counters are atomic.
  *
  * A stack's clock is the timing clock less the time that the hooks have stolen from it, so their
  * cost is in nobody's figures. Hooks run with preemption off.
@@ -20,25 +22,30 @@
 #include "store/live.h"
 
 #define KPROF_CALL_DEPTH_MAX 1024
+#define KPROF_TALLY_CACHE_BITS 10
 
 /* No call has this key. */
 #define KPROF_NO_KEY 1
 /* Added to a probed function's address, to tell its frame from that of the same one instrumented. */
 #define KPROF_PROBED 1
 
+#define KPROF_BUSY 1
+
 struct kprof_call {
 	unsigned long key; /* a function's address, or what stands for a scope's name */
-	struct kprof_call_node *node;
-	struct kprof_call_node *under; /* the parent for which node was looked up */
+	struct kprof_call_tally *tally;
 	struct kprof_call *outer, *deeper;
-	u64 began, in_children, slept_before;
+	u64 began, in_children;
+	/* Both are 0 in a frame that is not open. */
+	u64 slept;
+	bool has_extras; /* it has slept, or an option needs to know of its end */
 	u32 depth;
-	/* Calls inside it that got no frame and have not ended. Meanwhile its key is set aside. */
+	/* Calls inside it that got no frame and have not ended. Valid while its key is set aside. */
 	u32 skipped;
 	unsigned long own_key;
 
 	/* For allocs and the timeline. */
-	u32 loc, site_loc;
+	u32 site_loc;
 	unsigned long text_start; /* of the text around the last call site, which is at text_loc */
 	u32 text_size, text_loc;
 	u64 allocated_before, freed_before, began_ticks;
@@ -48,10 +55,10 @@ struct kprof_call {
 struct kprof_shadow {
 	struct task_struct *task; /* NULL for an interrupt context, and while it is spare */
 	struct kprof_call *top;
-	bool busy;
+	unsigned long claim; /* the task again, and KPROF_BUSY, so that one test checks both */
 	int overruns; /* of the graph tracer's stack, as last seen */
 	u32 task_id; /* for the timeline */
-	u64 stolen, slept, left_at, allocated, freed;
+	u64 stolen, left_at, allocated, freed;
 	unsigned long stack_end;
 
 	/* What the root was chosen for. */
@@ -59,7 +66,7 @@ struct kprof_shadow {
 	const void *cgroups;
 
 	enum kprof_context context;
-	struct kprof_call base; /* its node is the root */
+	struct kprof_call base; /* its tally is the root's */
 	struct llist_node in_all, in_spares;
 };
 
@@ -87,6 +94,7 @@ struct kprof_timing {
 
 struct kprof_timing_cpu {
 	struct kprof_shadow *shadows[4]; /* by interrupt_context_level(); the first is a cache */
+	struct kprof_call_tally *tallies[1 << KPROF_TALLY_CACHE_BITS];
 };
 
 /* A call that is about to begin. */
@@ -111,18 +119,25 @@ void kprof_shadow_close_until(struct kprof_timing *timing, struct kprof_shadow *
 /* The slow halves of what follows. */
 struct kprof_shadow *kprof_shadow_find(struct kprof_timing *timing, bool create);
 bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *shadow);
-struct kprof_call *kprof_shadow_prepare(struct kprof_timing *timing, struct kprof_shadow *shadow,
-					unsigned long key, const char *module, const char *scope);
+struct kprof_call_tally *kprof_shadow_prepare(struct kprof_timing *timing,
+					      struct kprof_shadow *shadow, unsigned long key,
+					      const char *module, const char *scope);
 bool kprof_timing_admits(struct kprof_timing *timing, bool probed);
 void kprof_shadow_skip(struct kprof_shadow *shadow);
 bool kprof_shadow_unskip(struct kprof_shadow *shadow);
-void kprof_timing_note_stack(struct kprof_timed_function *function, unsigned long used);
+void kprof_timing_note_stack(struct kprof_call_spread *spread, unsigned long used);
 void kprof_timing_ended_rare(struct kprof_timing *timing, struct kprof_shadow *shadow, u64 ticks,
 			     u64 now);
 void kprof_timing_began_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
-			       struct kprof_call *call, unsigned long site, u64 ticks);
-void kprof_timing_ended_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
-			       struct kprof_call *call, u64 ticks);
+			       struct kprof_call *call, unsigned long site, u64 now);
+void kprof_timing_ended_extras(struct kprof_timing *timing, struct kprof_shadow *shadow, u64 ticks,
+			       u64 now, struct kprof_call *call);
+
+static __always_inline void kprof_call_add_sleep(struct kprof_call *call, u64 ticks)
+{
+	call->slept += ticks;
+	call->has_extras = true;
+}
 
 static __always_inline u64 kprof_timing_ticks(const struct kprof_timing *timing)
 {
@@ -140,9 +155,9 @@ static __always_inline struct kprof_shadow *kprof_shadow_here(struct kprof_timin
 
 static __always_inline bool kprof_shadow_take(struct kprof_shadow *shadow)
 {
-	if (unlikely(shadow->busy))
+	if (unlikely(shadow->claim & KPROF_BUSY))
 		return false;
-	shadow->busy = true;
+	shadow->claim |= KPROF_BUSY;
 	barrier();
 	return true;
 }
@@ -150,7 +165,7 @@ static __always_inline bool kprof_shadow_take(struct kprof_shadow *shadow)
 static __always_inline void kprof_shadow_put(struct kprof_shadow *shadow)
 {
 	barrier();
-	shadow->busy = false;
+	shadow->claim &= ~KPROF_BUSY;
 }
 
 static __always_inline bool kprof_root_is_stale(const struct kprof_shadow *shadow)
@@ -162,28 +177,47 @@ static __always_inline bool kprof_root_is_stale(const struct kprof_shadow *shado
 	       kprof_cgroup_token(current) != shadow->cgroups;
 }
 
-static __always_inline bool kprof_call_is_ready(const struct kprof_call *outer, unsigned long key)
+static __always_inline unsigned long kprof_tally_slot(const struct kprof_call_node *caller,
+						      unsigned long key)
 {
-	return outer->deeper->key == key && outer->deeper->under == outer->node;
+	return hash_32(key + (unsigned long)caller, KPROF_TALLY_CACHE_BITS);
 }
 
-static __always_inline bool kprof_stack_use_is_known(const struct kprof_call *call,
-						     unsigned long used)
+/* Finds the tally for a call inside @outer. Returns false if that or its frame is not at hand. */
+static __always_inline bool kprof_call_is_ready(struct kprof_timing_cpu __percpu *cpu,
+						const struct kprof_call *outer, unsigned long key,
+						struct kprof_call_tally **tally)
 {
-	const struct kprof_timed_function *function = call->node->function;
+	const struct kprof_call_node *caller = outer->tally->node;
 
-	return used >= (u32)atomic_read(&function->stack_min) &&
-	       used <= (u32)atomic_read(&function->stack_max);
+	*tally = this_cpu_read(cpu->tallies[kprof_tally_slot(caller, key)]);
+	/* Only a tally that CPUs share is written meanwhile, and any value that it has had is true. */
+	return data_race((*tally)->key == key && (*tally)->under == caller) && outer->deeper;
 }
 
-/* Begins a call on a stack that the caller has taken. */
+static __always_inline void kprof_call_note_stack(struct kprof_call_tally *tally,
+						  unsigned long used)
+{
+	WRITE_ONCE(tally->stack_used, used);
+	if (unlikely(used < (u32)atomic_read(&tally->spread->stack_min) ||
+		     used > (u32)atomic_read(&tally->spread->stack_max)))
+		kprof_timing_note_stack(tally->spread, used);
+}
+
+/* Begins a call on a stack that the caller has taken, and that has a frame for it. */
 static __always_inline void kprof_call_open(struct kprof_timing *timing,
-					    struct kprof_shadow *shadow, struct kprof_call *call,
-					    unsigned long site, u64 now)
+					    struct kprof_shadow *shadow, unsigned long key,
+					    struct kprof_call_tally *tally, unsigned long site,
+					    const struct kprof_hook_cost *cost, bool raw_clock)
 {
+	struct kprof_call *call = shadow->top->deeper;
+	u64 now;
+
+	call->key = key;
+	WRITE_ONCE(call->tally, tally);
 	call->in_children = 0;
-	call->slept_before = shadow->slept;
-	call->began = now - shadow->stolen;
+	now = raw_clock ? kprof_cycles() : kprof_timing_ticks(timing);
+	call->began = now - shadow->stolen + cost->inner;
 	shadow->top = call;
 	if (unlikely(timing->extras))
 		kprof_timing_began_extras(timing, shadow, call, site, now);
@@ -196,7 +230,7 @@ static __always_inline void kprof_call_open(struct kprof_timing *timing,
 static __always_inline struct kprof_shadow *
 kprof_call_enter(struct kprof_timing *timing, const struct kprof_entry_point *entry, bool probed)
 {
-	struct kprof_call *outer, *call = NULL;
+	struct kprof_call_tally *tally;
 	struct kprof_shadow *shadow;
 
 	if (unlikely(READ_ONCE(timing->session->selective)) && !kprof_timing_admits(timing, probed))
@@ -206,23 +240,21 @@ kprof_call_enter(struct kprof_timing *timing, const struct kprof_entry_point *en
 		kprof_count(timing->session, KPROF_STAT_MISSED);
 		return NULL;
 	}
-	outer = shadow->top;
-	if (outer != &shadow->base || likely(!kprof_root_is_stale(shadow)) ||
-	    kprof_shadow_choose_root(timing, shadow))
-		call = likely(kprof_call_is_ready(outer, entry->key)) ?
-			       outer->deeper :
-			       kprof_shadow_prepare(timing, shadow, entry->key, entry->module,
-						    entry->scope);
-	if (likely(call)) {
-		if (unlikely(!kprof_stack_use_is_known(call, shadow->stack_end - entry->sp)))
-			kprof_timing_note_stack(call->node->function,
-						shadow->stack_end - entry->sp);
-		kprof_call_open(timing, shadow, call, entry->site, kprof_timing_ticks(timing));
+	if (!shadow->top->depth && unlikely(kprof_root_is_stale(shadow)) &&
+	    !kprof_shadow_choose_root(timing, shadow))
+		tally = NULL;
+	else if (unlikely(!kprof_call_is_ready(timing->cpu, shadow->top, entry->key, &tally)))
+		tally = kprof_shadow_prepare(timing, shadow, entry->key, entry->module,
+					     entry->scope);
+	if (likely(tally)) {
+		kprof_call_note_stack(tally, shadow->stack_end - entry->sp);
+		kprof_call_open(timing, shadow, entry->key, tally, entry->site,
+				probed ? &timing->probe_cost : &timing->hook_cost, false);
 	} else if (!probed) {
 		kprof_shadow_skip(shadow);
 	}
 	kprof_shadow_put(shadow);
-	return call ? shadow : NULL;
+	return tally ? shadow : NULL;
 }
 
 /* @value is not 0. */
@@ -236,10 +268,10 @@ static __always_inline void kprof_call_close(struct kprof_timing *timing,
 					     struct kprof_shadow *shadow, struct kprof_call *call,
 					     const struct kprof_hook_cost *cost, u64 now)
 {
-	s64 ticks = max_t(s64, now - shadow->stolen - call->began - cost->inner, call->in_children);
-	struct kprof_call_node *node = call->node;
-	struct kprof_timed_function *function = node->function;
-	atomic64_t *counters = node->counters, *steps;
+	s64 in_children = call->in_children;
+	s64 ticks = max_t(s64, now - shadow->stolen - call->began, in_children);
+	struct kprof_call_spread *spread = call->tally->spread;
+	atomic64_t *counters = call->tally->counters, *steps;
 	unsigned long octave;
 	u64 scaled;
 
@@ -248,22 +280,19 @@ static __always_inline void kprof_call_close(struct kprof_timing *timing,
 	call->outer->in_children += ticks;
 	atomic64_inc(&counters[KPROF_CALL_COUNT]);
 	atomic64_add(ticks, &counters[KPROF_CALL_TOTAL]);
-	atomic64_add(ticks - call->in_children, &counters[KPROF_CALL_SELF]);
-	if (unlikely(shadow->slept != call->slept_before))
-		atomic64_add(min_t(u64, shadow->slept - call->slept_before, ticks),
-			     &counters[KPROF_CALL_SLEEP]);
+	atomic64_add(ticks - in_children, &counters[KPROF_CALL_SELF]);
 
 	scaled = ticks + KPROF_STEPS;
 	octave = kprof_top_bit(scaled) - KPROF_STEP_BITS;
-	steps = READ_ONCE(function->octaves[octave]);
+	steps = READ_ONCE(spread->octaves[octave]);
 	if (unlikely(!steps || ticks > atomic64_read(&counters[KPROF_CALL_MAX]) ||
-		     ticks < atomic64_read(&function->min))) {
+		     ticks < atomic64_read(&spread->min))) {
 		kprof_timing_ended_rare(timing, shadow, ticks, now);
 		return;
 	}
 	atomic64_inc(&steps[(scaled >> octave) - KPROF_STEPS]);
-	if (unlikely(timing->extras))
-		kprof_timing_ended_extras(timing, shadow, call, now);
+	if (unlikely(call->has_extras))
+		kprof_timing_ended_extras(timing, shadow, ticks, now, call);
 }
 
 #endif

@@ -235,7 +235,7 @@ check_allocs() {
 	refused 'start event=calls functions=vfs_raed' 'No such file' 'vmlinux:vfs_read'
 	refused 'start event=calls functions=kptimed:t_otuer' 'No such file' 'kptimed:t_outer'
 	refused 'start event=calls functions=*' 'too long' 'more than 8192'
-	refused 'start event=calls functions=kptimed:* memory=256K maxactive=4096' 'No space' 'raise memory='
+	refused 'start event=calls functions=kptimed:* memory=1M maxactive=4096' 'No space' 'raise memory='
 	refused 'start functions=vfs_read' 'Invalid argument' 'add event=calls'
 }
 

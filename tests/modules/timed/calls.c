@@ -14,6 +14,17 @@ static known void t_empty(void)
 	barrier();
 }
 
+static known void t_also_empty(void)
+{
+	barrier();
+}
+
+static known void t_two_empty(void)
+{
+	t_empty();
+	t_also_empty();
+}
+
 static known void t_100us(void)
 {
 	spin_exactly_us(100);
@@ -107,6 +118,15 @@ static untimed void run_empty(ktime_t end, unsigned int count)
 		t_empty();
 }
 
+/* Four calls to a round, no two of them alike. */
+static untimed void run_varied(ktime_t end, unsigned int count)
+{
+	for (; count >= 4; count -= 4) {
+		t_empty();
+		t_two_empty();
+	}
+}
+
 static untimed void run_recurse(ktime_t end, unsigned int depth)
 {
 	undisturbed(t_recurse(depth));
@@ -180,6 +200,7 @@ static untimed void run_exits(ktime_t end, unsigned int count)
 static const struct work works[] = {
 	{ "basics", run_basics },
 	{ "empty", run_empty },
+	{ "varied", run_varied },
 	{ "recurse", run_recurse },
 	{ "spread", run_spread },
 	{ "sleep", run_sleep },

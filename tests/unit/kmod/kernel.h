@@ -62,6 +62,7 @@ typedef __s64 s64;
 #define NSEC_PER_MSEC 1000000L
 #define NSEC_PER_SEC 1000000000L
 #define PAGE_SIZE 4096UL
+#define SMP_CACHE_BYTES 64
 #define PID_MAX_LIMIT (4 << 20)
 #define TASK_COMM_LEN 16
 #define MODULE_NAME_LEN 56
@@ -79,6 +80,7 @@ typedef __s64 s64;
 #define __printf(string, first) __attribute__((__format__(printf, string, first)))
 #define quoted(text) #text
 #define __stringify(text) quoted(text)
+#define OPTIMIZER_HIDE_VAR(variable) ((void)0)
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
 #define BUILD_BUG_ON(condition) static_assert(!(condition), #condition)

@@ -42,6 +42,25 @@ static void give_back(bool *busy)
 	__atomic_clear(busy, __ATOMIC_RELEASE);
 }
 
+static u8 line_owners[8 * SZ_1M / SMP_CACHE_BYTES];
+static unsigned int lines_claimed;
+
+/* No other CPU may ever claim a cache line of this object in the pool. */
+static void claim_lines(const void *object, size_t size)
+{
+	size_t page = 0, line, at;
+
+	while ((uintptr_t)object - (uintptr_t)READ_ONCE(pool.pages[page]) >= PAGE_SIZE)
+		page++;
+	at = page * PAGE_SIZE + (object - pool.pages[page]);
+	for (line = at / SMP_CACHE_BYTES; line * SMP_CACHE_BYTES < at + size; line++) {
+		u8 owner = __sync_val_compare_and_swap(&line_owners[line], 0, this_cpu + 1);
+
+		assert(!owner || owner == this_cpu + 1);
+	}
+	ADD(lines_claimed, 1);
+}
+
 /* The pool */
 
 static struct object {
@@ -206,7 +225,8 @@ static u64 stack_weights[CHAINS][LEAVES][TASKS];
 static void count_stack(void)
 {
 	static const struct kprof_viewpoint viewpoint = { &init_pid_ns };
-	unsigned int number = pick(CHAINS * LEAVES), who = draw(TASKS);
+	bool is_hot = !draw(4);
+	unsigned int number = is_hot ? 0 : pick(CHAINS * LEAVES), who = is_hot ? 0 : draw(TASKS);
 	unsigned int chain = number / LEAVES, leaf = number % LEAVES;
 	u32 words[8] __aligned(8) = { KPROF_CONTEXT_TASK, chain / 5 + 1, 2, 2, 2, 2, 2, 2 };
 	struct kprof_stack stack = { words, 1 + chain % 5, leaf };
@@ -215,11 +235,15 @@ static void count_stack(void)
 	u64 labels = kprof_stacks_labels(&stacks, &task, &viewpoint, &(struct kprof_last_task){});
 	struct kprof_site *site = kprof_stacks_site(&stacks, &stack, labels);
 	u64 weight = 1 + draw(1000);
+	struct kprof_tally *tally;
 
 	assert(site || !is_known);
 	ADD(refusals, !site);
 	if (site) {
-		kprof_tally_add(kprof_stacks_tally(&stacks, site, labels), weight, 1, weight);
+		tally = kprof_stacks_tally(&stacks, site, labels);
+		kprof_tally_add(tally, weight, 1, weight);
+		if (tally != &site->labelled && kprof_tally_has_all_labels(tally, site, labels))
+			claim_lines(tally, sizeof(*tally));
 		ADD(stack_weights[chain][leaf][who], weight);
 	}
 }
@@ -263,6 +287,10 @@ static void stacks_lose_labels_before_weight(void)
 	kprof_table_for_each(&stacks.sites, entry, head) {
 		struct kprof_site *site = (void *)entry->key;
 
+		/* All CPUs read a site, so it must not go on counting. */
+		if (!is_tight && cpus == 1)
+			assert_in_range(atomic64_read(&site->labelled.count), 0,
+					KPROF_HOT_COUNT + LEVELS);
 		settle_tally(site, site->labels, &site->labelled);
 		settle_tally(site, 0, &site->rest);
 	}
@@ -439,13 +467,17 @@ static void drain_calls(void)
 
 static void count_call(void)
 {
-	unsigned int path = 1 + pick(PATHS - 1);
+	unsigned int path = 1 + pick(draw(2) ? PATHS - 1 : 4);
 	struct kprof_call_node *node = node_of(path);
+	struct kprof_call_tally *tally;
 
 	ADD(refusals, !node || !node->context);
 	if (node) {
 		ADD(*(node->context ? &path_counts[path] : &pathless_counts[path % 8]), 1);
-		atomic_inc(&node->counters[KPROF_CALL_COUNT]);
+		tally = kprof_calls_tally(&calls, node) ?: &node->shared;
+		atomic_inc(&tally->counters[KPROF_CALL_COUNT]);
+		if (tally != &node->shared)
+			claim_lines(tally, sizeof(*tally));
 	}
 	if (!level && !draw(200) && take(&is_reading)) {
 		drain_calls();
@@ -460,6 +492,7 @@ static void drained_copies_of_the_call_tree_add_up(void)
 	CLEAR(pathless_counts);
 	assert_int_equal(kprof_calls_init(&calls, &pool, SZ_32K), 0);
 	run(count_call);
+	assert_true(is_tight || cpus > 1 || lines_claimed);
 	drain_calls();
 	assert_null(memchr_inv(path_counts, 0, sizeof(path_counts)));
 	assert_null(memchr_inv(pathless_counts, 0, sizeof(pathless_counts)));
@@ -474,6 +507,8 @@ static void check_property(void **property)
 		cpus = seed & 2 ? CPUS : 1;
 		memory = is_tight ? SZ_32K : 8 * SZ_1M;
 		refusals = 0;
+		lines_claimed = 0;
+		CLEAR(line_owners);
 		allocations = 0;
 		CLEAR(pool);
 		assert_int_equal(kprof_pool_init(&pool, memory), 0);
