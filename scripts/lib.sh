@@ -21,6 +21,11 @@ die() {
 	exit 1
 }
 
+# table [FILE...]: lays out the rows of benchmarks.
+table() {
+	awk -f "$top/tests/bench/table.awk" "$@"
+}
+
 # mirror Debian | Debian-Security
 mirror() {
 	# shellcheck disable=SC2016

@@ -8,6 +8,7 @@ K=/proc/kprof
 MODULES=$BUILD/tests/modules
 scratch=$(mktemp -d)
 missed=0
+HZ=10000
 [[ ${COUNTED:-} ]] && unit=instructions || unit=ns
 
 finish() {
@@ -31,14 +32,14 @@ fact() {
 	awk -v key="$1:" '$1 == key { print $2 }' "$K/status"
 }
 
-# row WHAT FIGURE UNIT [MOST [BESIDE]]
+# row WHAT FIGURE UNIT [MOST [BESIDE]]: a line for tests/bench/table.awk.
 row() {
 	local verdict=''
 
 	if [[ ${4:-} && (${COUNTED:-} || $3 != ns) ]]; then
 		(($2 <= $4)) && verdict="<= $4" || verdict="MISSED $4" missed=1
 	fi
-	printf '%-44s %11s %-12s %-17s %s\n' "$1" "$2" "$3" "$verdict" "${5:-}"
+	printf '%s\t%s\t%s\t%s\t%s\n' "$1" "$2" "$3" "$verdict" "${5:-}"
 }
 
 # The counted clock leaps ahead whenever a guest waits for its root's files, even to close them.
@@ -76,7 +77,7 @@ kernel_job() {
 took() {
 	rm -f "$scratch/took"
 	"${@:2}" "$scratch/$1" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2 && false; }
-	cat "$scratch/took"
+	grep . "$scratch/took"
 }
 
 # per_event JOB COUNT COMMAND...: what the command adds to $alone, for each of so many events.
@@ -87,6 +88,49 @@ per_event() {
 	echo $(((with - ${alone:?}) / $2))
 }
 
+# per_sample JOB COMMAND...: the same, for each sample at $HZ.
+per_sample() {
+	local with
+
+	with=$(took "$@")
+	echo $(((with - alone) * 1000000000 / (with * HZ)))
+}
+
+# beside WHAT OURS FRACTION PEER COST...: the target is that fraction of the cheapest peer's cost.
+beside() {
+	local peers=("${@:4}") costs=() text='' i
+
+	for ((i = 0; i < ${#peers[@]}; i += 2)); do
+		costs+=("${peers[i + 1]}")
+		text+="${text:+, }${peers[i]} ${peers[i + 1]}"
+	done
+	row "$1" "$2" "$unit" $(($(least "${costs[@]}") / $3)) "$text"
+}
+
+median_of_three() {
+	printf '%s\n' "$("$@")" "$("$@")" "$("$@")" | sort -n | sed -n 2p
+}
+
+# compare_stacks JOB WHAT FRACTION. Runs differ by a good part of our cost, but not of the peers'.
+compare_stacks() {
+	took "$1" >/dev/null
+	alone=$(median_of_three took "$1")
+	beside "$2" "$(median_of_three per_sample "$1" afresh "hz=$HZ stacks")" "$3" \
+		perf "$(per_sample "$1" perf_record -a -g --kernel-callchains -e cpu-clock -F $HZ)" \
+		bpftrace "$(per_sample "$1" bpf "profile:hz:$HZ { @[kstack] = count(); } END { clear(@); }")"
+}
+
+# Copies of kpwork, each under a name of its own.
+load_200_modules() {
+	local i
+
+	objcopy --strip-debug "$MODULES/kpwork.ko" "$scratch/lean.ko"
+	for i in {100..299}; do
+		sed "s/kpwork/kpw$i/g" "$scratch/lean.ko" >"$scratch/copy.ko"
+		insmod "$scratch/copy.ko"
+	done
+}
+
 # Commands for took.
 
 ours() {
@@ -95,6 +139,12 @@ ours() {
 	sleep "${SETTLE:-0.3}"
 	"$2"
 	ctl stop
+}
+
+# The cache of unwind rules goes with the last profile.
+afresh() {
+	ctl reset
+	ours "$@"
 }
 
 perf_record() {

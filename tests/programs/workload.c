@@ -6,6 +6,9 @@
  *   faults   touches exactly so many new pages
  *   forks    short-lived processes, each of which does a little in the kernel
  *   switches two processes wake each other, so many times in all
+ *   tcp      so many messages each way over loopback, with a new connection for every hundred
+ *   crowd    so many threads meet ten times
+ *   parked   so many threads sleep until the process is killed; prints a line once they exist
  *   move     moves that pid from CPU to CPU until it is gone, and prints the count instead
  *   user     millions of rounds in user mode
  *   threads  two threads, "first" and "second", wait for a line of input and then each spin in
@@ -14,6 +17,7 @@
 #include <arpa/inet.h>
 #include <err.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,6 +82,7 @@ static void tcp_pair(int pair[2])
 	pair[1] = check(socket(AF_INET, SOCK_STREAM, 0));
 	check(connect(pair[1], (void *)&address, size));
 	pair[0] = check(accept(listener, NULL, NULL));
+	close(listener);
 }
 
 static void pass_through(int pair[2])
@@ -102,6 +107,21 @@ static void mixed(long rounds)
 			pass_through(pipes);
 			pass_through(sockets);
 		}
+	}
+}
+
+static void tcp(long messages)
+{
+	int sockets[2];
+
+	for (; messages > 0; messages -= 100) {
+		tcp_pair(sockets);
+		for (int i = 0; i < 100; i++) {
+			pass_through(sockets);
+			pass_through((int[]){ sockets[1], sockets[0] });
+		}
+		close(sockets[0]);
+		close(sockets[1]);
 	}
 }
 
@@ -193,6 +213,41 @@ static void threads(long milliseconds)
 	pthread_join(second, NULL);
 }
 
+static void *meet(void *rounds)
+{
+	for (long i = 0; i < (long)rounds; i++)
+		pthread_barrier_wait(&barrier);
+	return NULL;
+}
+
+static void gather(long count, long rounds)
+{
+	pthread_attr_t attributes;
+	pthread_t member;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN);
+	pthread_attr_setguardsize(&attributes, 0);
+	pthread_barrier_init(&barrier, NULL, count + 1);
+	while (count--)
+		if (pthread_create(&member, &attributes, meet, (void *)rounds))
+			errx(1, "too many threads");
+}
+
+static void crowd(long count)
+{
+	gather(count, 10);
+	meet((void *)10);
+}
+
+static void parked(long count)
+{
+	gather(count, 2);
+	meet((void *)1);
+	dprintf(STDOUT_FILENO, "ready\n");
+	pause();
+}
+
 static long long now_ns(void)
 {
 	struct timespec now;
@@ -209,7 +264,8 @@ int main(int argc, char **argv)
 	} kinds[] = {
 		{ "mixed", mixed },	  { "faults", faults }, { "forks", forks },
 		{ "switches", switches }, { "user", user },	{ "threads", threads },
-		{ "move", move },
+		{ "move", move },	  { "tcp", tcp },	{ "crowd", crowd },
+		{ "parked", parked },
 	};
 
 	for (size_t i = 0; argc == 3 && i < sizeof(kinds) / sizeof(kinds[0]); i++) {
@@ -221,5 +277,5 @@ int main(int argc, char **argv)
 		printf("%lld\n", now_ns() - begin);
 		return 0;
 	}
-	errx(2, "usage: workload mixed|faults|forks|switches|user|threads|move COUNT");
+	errx(2, "usage: workload KIND COUNT");
 }

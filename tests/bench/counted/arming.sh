@@ -20,5 +20,5 @@ bpf 'kprobe:tcp_close { @ = 1; }' "$scratch/nothing" >/dev/null
 bpftrace=$(timed bpf "$(list kprobe:) { @began[tid] = nsecs; }
 	$(list kretprobe:) { @ = hist(nsecs - @began[tid]); }" "$scratch/nothing" 2>/dev/null)
 cost=$(SETTLE=0 timed ours "event=calls functions=$(list '')" true)
-row "arming and disarming $(fact timed_functions) functions" $((cost / 1000000)) ms $((bpftrace / 2000000)) \
-	"bpftrace $((bpftrace / 1000000))"
+row 'arming and disarming about 1,000 functions' $((cost / 1000000)) ms $((bpftrace / 2000000)) \
+	"bpftrace $((bpftrace / 1000000)); $(fact timed_functions) functions"

@@ -22,13 +22,7 @@ offcputime_tool() {
 
 # compare WHAT JOB OPTIONS EVENTS_PER_COUNT PEER COST...
 compare() {
-	local peers=("${@:5}") costs=() beside='' i
-
-	for ((i = 0; i < ${#peers[@]}; i += 2)); do
-		costs+=("${peers[i + 1]}")
-		beside+="${beside:+, }${peers[i]} ${peers[i + 1]}"
-	done
-	row "$1" "$(per_event "$2" $COUNT ours "$3")" "$unit" $(($(least "${costs[@]}") / 3)) "$beside"
+	beside "$1" "$(per_event "$2" $COUNT ours "$3")" 3 "${@:5}"
 	row '  outside the filter, per event' "$(per_event "$2" $((COUNT * $4)) ours "$3 pid=$bystander")" "$unit" 60
 }
 

@@ -28,15 +28,20 @@ rmmod kpwide
 row 'cat showprocs' "$(cpu_time cat $K/showprocs)" "$unit" 50000000 \
 	"$(wc -l <$K/showdetail) buckets in $(wc -l <$K/showprocs) functions"
 
+# Reading each file may cost a quarter more for each stack, at ten times as many.
 declare -A each
 for count in 10000 100000; do
 	ctl start stacks hz=50000 memory=256M
 	echo "paths $((count * 28 / 1000)) 20" >/proc/kpwork
 	ctl stop
 	lines=$(wc -l <$K/showstacks)
-	each[$count]=$(($(cpu_time cat $K/showstacks) / lines))
-	row "cat showstacks, each of $lines stacks" "${each[$count]}" "$unit" $((each[10000] * 5 / 4))
+	for file in show{procs,modules,detail,stacks,tree} snapshot; do
+		cost=$(($(cpu_time cat "$K/$file") / lines))
+		row "cat $file, for each of $count stacks" $cost "$unit" "${each[$file]:+$((${each[$file]:-} * 5 / 4))}"
+		each[$file]=$cost
+	done
 done
+row 'cat status' "$(timed eval ": \"\$(<$K/status)\"")" "$unit"
 for file in showstacks showtree snapshot; do
 	row "longest that cat $file holds the CPU" "$(longest-hold cat $K/$file)" "$unit" 1000000
 done
