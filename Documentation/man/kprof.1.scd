@@ -26,8 +26,9 @@ kprof - profile the Linux kernel
 # DESCRIPTION
 
 *record*, *time* and *top* profile the running kernel through the kprofiler
-module, which they load if need be. They take root. Analysing a recording takes
-neither root nor the module, and works on any machine.
+module, which they load if need be. They need root, as do *watch* and *serve*.
+Analysing a recording needs neither root nor the module, and works on any
+machine.
 
 The default _file_ is _profile.kprof_, and *-* is standard input. Recordings
 may be joined with *cat*(1) and compressed with *gzip*(1). Several are added
@@ -79,9 +80,9 @@ grouping, *a* adds intervals up, *p* pauses and *q* quits.
 # WATCH
 
 Samples until SIGINT, SIGTERM or SIGHUP, and saves a recording in _dir_ for each
-interval, with no gap between them. It takes root, and the options under
+interval, with no gap between them. It takes the options under
 SAMPLING; *-F* is 19 by default. A kill, a crash or a full disk costs the
-interval in hand and harms no earlier file. After a failed write it goes on, and
+current interval and harms no earlier file. After a failed write it goes on, and
 will exit with 1.
 
 _dir_ is made if need be. It is refused if it is a symbolic link, if another user
@@ -95,7 +96,7 @@ names them are deleted. _kprof-watch.service_ runs it on _/var/lib/kprof_.
 	Delete older recordings; 7d by default.
 
 *--max-size* _size_
-	Delete the oldest while all together take more; 1G by default.
+	Delete the oldest recordings to stay within this size; 1G by default.
 
 *-q*, *--quiet*
 	Say only what goes wrong.
@@ -103,7 +104,7 @@ names them are deleted. _kprof-watch.service_ runs it on _/var/lib/kprof_.
 # SERVE
 
 Serves profiles to pprof, Parca and Pyroscope, and metrics to Prometheus, until
-SIGINT, SIGTERM or SIGHUP. It takes root and libmicrohttpd. Every request needs
+SIGINT, SIGTERM or SIGHUP. It needs libmicrohttpd. Every request needs
 the token, as a bearer token or as the password of Basic authentication.
 
 _/debug/pprof/profile_ is the CPU time of the next *seconds*, 30 by default and
@@ -114,7 +115,7 @@ has CPU time by module and context, losses, and the server's own cost.
 
 *-l*, *--listen* _address_
 	A numeric address, a port, or both; 127.0.0.1:6161 by default, and :6161 for
-	every IPv4 address. Any but loopback needs TLS.
+	every IPv4 address. Any address other than loopback needs TLS.
 
 *--token-file* _file_
 	_/etc/kprof/token_ by default; made if it is missing. Only its owner and
@@ -137,7 +138,8 @@ environment.
 
 # SAMPLING
 
-*record* and *top* take the following.
+*record*, *top* and *watch* take the following, and *time* all but *-e*, *-F*
+and *-c*.
 
 *-e*, *--event* _event_
 	*cpu*, a timer, by default. *offcpu*, *runq*, *lock* and *irqoff* weigh the
@@ -147,7 +149,8 @@ environment.
 	up to its elapsed time. _/proc/kprof/help_ lists the others.
 
 *-F*, *--freq* _hz_
-	Samples a second on each CPU; 1000 by default, and 10000 for *wall*.
+	Samples a second on each CPU; 1000 by default, 10000 for *wall*, and 19
+	in *watch*.
 
 *-c*, *--count* _events_
 	One sample for so many perf events, in place of *-F*; or for so many
@@ -183,7 +186,7 @@ and exits with 1 if something stands in the way of a recording.
 # REPORT
 
 Shows the weight that fell in each function (self), and in it and its callees
-(total), each with its share and that share's 95% interval. Of timed
+(total), each with its share and that share's 95% interval. For timed
 calls it shows the exact table of _/proc/kprof/showtimes_.
 Tables of waits and allocations also give their count, and the longest or
 largest.
@@ -235,8 +238,8 @@ need naming only once.
 
 *--baseline* _time_
 	The old side is a period as long as the new, that begins at _time_. That is
-	read as if the new period's beginning were now, and a day alone keeps the time
-	of day: yesterday, -1h, -7d, 02:00.
+	relative to the beginning of the new period, and a day alone keeps the time
+	of day. Examples are yesterday, -1h, -7d and 02:00.
 
 *--by* _what_
 	As for *report*, except *line*.
@@ -282,8 +285,8 @@ suffix is a recording.
 
 # PERIODS
 
-The commands that read recordings take the following. An interval counts whole if
-it more than grazes the period.
+The commands that read recordings take the following. A recording counts whole if
+it overlaps the period by more than a twentieth of either.
 
 *--since* _time_, *--until* _time_
 	The recordings from then on, and up to then.
@@ -294,8 +297,8 @@ it more than grazes the period.
 A _time_ is 03:10, 3:10pm, 'yesterday 03:10', today, '2027-01-02 03:10',
 2027-01-02T03:10+01:00, -1h, '10 minutes ago', now, or @ and the seconds since
 1970. Without a zone it is local. A day alone is the midnight that begins it, and
-a time of day alone the last time that it was. For *--until* it is the first time
-after *--since*, from which +5m counts too.
+a time of day alone the most recent such time. For *--until* it is the first one
+after *--since*, and +5m is five minutes after *--since*.
 
 # SELECTION
 
@@ -326,7 +329,7 @@ then shares of the selection.
 A file is used only if its build ID is the recorded one.
 
 *--inline*
-	Give inlined functions frames of their own, in *report* and *export*.
+	Give inlined functions frames of their own, in *report*, *export* and *merge*.
 
 *--lines*
 	Do that, and tell source lines apart.
@@ -370,3 +373,5 @@ kprof export host*.kprof -o fleet.pb.gz
 # SEE ALSO
 
 *kprofiler*(4), *perf*(1), *debuginfod-client-config*(7)
+
+The full manual is installed in _share/doc/kprofiler_; begin with _recipes.md_.

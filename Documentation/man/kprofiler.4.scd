@@ -14,7 +14,7 @@ kprofiler - kernel profiler that is driven through files
 
 The module samples the kernel, walks its stacks, and times its waits and calls.
 *kprof*(1) drives it, but a shell is enough. The same files stand in
-_/proc/kprof/_ and _/sys/kernel/debug/kprof/_. Reading takes CAP_PERFMON and
+_/proc/kprof/_ and _/sys/kernel/debug/kprof/_. Reading needs CAP_PERFMON and
 writing CAP_SYS_ADMIN, in the initial user namespace.
 
 # FILES
@@ -32,7 +32,7 @@ _status_
 	The state, counts and losses.
 
 _showprocs_, _showmodules_, _showdetail_
-	Weight by function, by module and by instruction address.
+	Weight by function, by module and by offset within a function.
 
 _showstacks_, _showtree_, _showtimes_
 	Folded stacks, the call tree, and exact times of calls.
@@ -58,5 +58,5 @@ cat /proc/kprof/snapshot > profile.kprof
 
 *kprof*(1), *dkms*(8), *modprobe.d*(5)
 
-_commands.md_, _files.md_ and _timing.md_, which are installed with *kprof* in
-_share/doc/kprofiler_.
+_commands.md_, _events.md_, _files.md_ and _timing.md_, which are installed
+with *kprof* in _share/doc/kprofiler_.
