@@ -16,7 +16,7 @@ objects-$(CONFIG_PERF_EVENTS) += event/perf.o
 objects-$(CONFIG_TRACEPOINTS) += $(addprefix event/, alloc.o lock.o sched.o tick.o tracepoint.o \
 	waits.o calls/calibrate.o calls/source.o calls/target.o)
 ifeq ($(CONFIG_KRETPROBES)$(CONFIG_DYNAMIC_FTRACE),yy)
-objects-y += $(addprefix event/calls/, probes.o selection.o suggest.o)
+objects-y += $(addprefix event/calls/, fprobes.o kretprobes.o probes.o selection.o suggest.o)
 endif
 objects-y += $(addprefix report/, arena.o call_rows.o facts.o flat.o folded.o names.o paths.o \
 	recording.o report.o set.o snapshot.o status.o text.o timeline.o times.o tree.o writer.o)
@@ -41,11 +41,12 @@ ccflags-y := -I$(src)/kmod -I$(src)/kmod/include -D'pr_fmt(fmt)=KBUILD_MODNAME "
 
 # Most of the code runs once for a command, and the module stays loaded. A function that ftrace
 # patches must be aligned, which -Os does not ensure. Frame pointers shorten the unwind tables.
+small := -Os $(if $(CONFIG_UNWINDER_ORC),-fno-omit-frame-pointer)
 fast := $(addprefix store/, live.o pool.o ranges.o stacks.o table.o) unwind/% \
 	$(addprefix event/, alloc.o capture.o irq_log.o lock.o sample.o sched.o tick.o timer.o waits.o) \
 	$(addprefix event/calls/, extras.o scope.o target.o) \
 	$(addprefix report/, arena.o names.o set.o snapshot.o writer.o)
-$(foreach object,$(filter-out $(fast),$(objects-y)),$(eval CFLAGS_kmod/$(object) += -Os -fno-omit-frame-pointer))
+$(foreach object,$(filter-out $(fast),$(objects-y)),$(eval CFLAGS_kmod/$(object) += $(small)))
 
 # The sample path runs in NMIs and inside tracepoints, where tracing it could recurse.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)

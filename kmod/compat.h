@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Every difference between kernels. Kbuild sets KPROF_HAVE_* from the kernel's headers. */
+/* Interfaces that differ between kernels. Kbuild sets KPROF_HAVE_* from the kernel's headers. */
 #ifndef KPROF_COMPAT_H
 #define KPROF_COMPAT_H
 

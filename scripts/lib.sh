@@ -21,7 +21,7 @@ die() {
 	exit 1
 }
 
-# table [FILE...]: lays out the rows of benchmarks.
+# table FILE...: lays out the rows of benchmarks.
 table() {
 	awk -f "$top/tests/bench/table.awk" "$@"
 }

@@ -37,7 +37,6 @@ static int make_profile(struct kprof_session *session, struct kprof_profile_spec
 {
 	static const char *const unwinders[] = { "none", "kernel", "cached", "check" };
 	const struct kprof_source *source = session->event.source;
-	size_t least;
 
 	spec->unwinder = unwinders[session->unwinder];
 	spec->hz = session->hz;
@@ -45,12 +44,10 @@ static int make_profile(struct kprof_session *session, struct kprof_profile_spec
 	spec->memory_outside +=
 		sizeof(*session) + source->size + kprof_filter_bytes(&session->filter) +
 		num_possible_cpus() * (source->cpu_size + kprof_scratch_bytes(session));
-	least = kprof_profile_least_memory(spec);
-	/* Some parts grow with memory=, so twice the present need is what surely fits. */
-	if (spec->memory < least)
+	if (spec->memory < kprof_profile_least_memory(spec))
 		return kprof_refuse(reply, -EINVAL,
-				    "memory= is too small for these options; give at least %zuK",
-				    2 * least / SZ_1K);
+				    "memory= is too small for these options; give %lluK",
+				    kprof_profile_enough_memory(spec) / SZ_1K);
 	strscpy(spec->event, session->event.name, sizeof(spec->event));
 	uuid_gen(&spec->id);
 	RCU_INIT_POINTER(session->profile, kprof_profile_new(spec, 0));

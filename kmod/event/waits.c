@@ -13,6 +13,7 @@ int kprof_waits_check(struct kprof_session *session, const struct kprof_options 
 	struct kprof_waits *waits = session->source_state;
 
 	waits->memory = spec->memory / 4;
+	spec->memory_shares = waits->memory;
 	spec->memory_outside += kprof_live_bytes(waits->memory, sizeof(struct kprof_wait));
 	return 0;
 }

@@ -39,12 +39,6 @@ u64 kprof_calls_ns(const struct kprof_calls *calls, u64 ticks)
 	return mul_u64_u64_div_u64(ticks, NSEC_PER_MSEC, calls->ticks_khz);
 }
 
-/* Paths stop growing first. The rest of the pool keeps known functions and new tasks counting. */
-static unsigned long ceiling_for_paths(const struct kprof_calls *calls)
-{
-	return calls->pool->size / 4 * 3;
-}
-
 static unsigned long ceiling_for_cpus(const struct kprof_calls *calls)
 {
 	return calls->pool->size / 4;
@@ -125,7 +119,7 @@ struct kprof_call_node *kprof_calls_child(struct kprof_calls *calls, struct kpro
 	if (parent->context) {
 		model.context = parent->context;
 		node = get_node(calls, (u64)kprof_call_node_id(parent) << 32 | function->loc,
-				&model, ceiling_for_paths(calls));
+				&model, kprof_calls_path_ceiling(calls));
 	}
 	if (node)
 		return node;
@@ -185,13 +179,22 @@ struct kprof_call_tally *kprof_calls_tally(struct kprof_calls *calls, struct kpr
 	return kprof_entry_value(kprof_table_add(&calls->by_cpu, &lookup, entry));
 }
 
-atomic64_t *kprof_calls_octave(struct kprof_calls *calls, struct kprof_call_spread *spread,
+static atomic64_t *get_octave(struct kprof_calls *calls, atomic64_t **octave, unsigned long ceiling)
+{
+	atomic64_t *steps = READ_ONCE(*octave);
+
+	if (steps)
+		return steps;
+	steps = kprof_pool_alloc(calls->pool, KPROF_STEPS * sizeof(*steps), ceiling);
+	return steps ? cmpxchg(octave, NULL, steps) ?: steps : NULL;
+}
+
+atomic64_t *kprof_calls_octave(struct kprof_calls *calls, struct kprof_call_tally *tally,
 			       unsigned int octave)
 {
-	atomic64_t *steps = kprof_pool_alloc(calls->pool, KPROF_STEPS * sizeof(*steps),
-					     calls->pool->size);
-
-	return steps ? cmpxchg(&spread->octaves[octave], NULL, steps) ?: steps : NULL;
+	return get_octave(calls, &tally->spread->octaves[octave], ceiling_for_cpus(calls)) ?:
+		       get_octave(calls, &tally->node->function->shared.octaves[octave],
+				  calls->pool->size);
 }
 
 #define for_each_spread(spread, function) \
@@ -231,7 +234,7 @@ static void copy_tally(struct kprof_call_tally *tally, struct kprof_calls_copy *
 static void forget_stack_use(struct kprof_call_tally *tally, struct kprof_calls_copy *copy,
 			     bool drain)
 {
-	WRITE_ONCE(tally->stack_used, 0);
+	WRITE_ONCE(tally->stack_span, 0);
 }
 
 static void visit_tallies(struct kprof_calls *calls, typeof(copy_tally) visit,

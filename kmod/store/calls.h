@@ -52,7 +52,7 @@ struct kprof_call_tally {
 	struct kprof_call_spread *spread;
 	atomic64_t counters[KPROF_CALL_COUNTERS];
 	u32 loc; /* of its function */
-	u32 stack_used; /* a value that its spread covers, or 0 */
+	u32 stack_low, stack_span; /* use of the stack that its spread is known to cover */
 };
 
 struct kprof_call_node {
@@ -101,6 +101,17 @@ static inline u32 kprof_call_node_id(const struct kprof_call_node *node)
 	return ((const struct kprof_entry *)((const u64 *)node - 1) - 1)->id;
 }
 
+/* Paths stop growing first. The rest of the pool keeps known functions and new tasks counting. */
+static inline unsigned long kprof_calls_path_ceiling(const struct kprof_calls *calls)
+{
+	return calls->pool->size / 4 * 3;
+}
+
+static inline bool kprof_calls_paths_are_full(const struct kprof_calls *calls)
+{
+	return atomic_long_read(&calls->pool->used) + PAGE_SIZE > kprof_calls_path_ceiling(calls);
+}
+
 /* These are for any context, and return NULL if there is no room. */
 struct kprof_timed_function *kprof_calls_function(struct kprof_calls *calls, u32 loc,
 						  const char *module, const char *scope);
@@ -108,7 +119,7 @@ struct kprof_call_node *kprof_calls_root(struct kprof_calls *calls, enum kprof_c
 					 u32 task);
 struct kprof_call_node *kprof_calls_child(struct kprof_calls *calls, struct kprof_call_node *parent,
 					  struct kprof_timed_function *function);
-atomic64_t *kprof_calls_octave(struct kprof_calls *calls, struct kprof_call_spread *spread,
+atomic64_t *kprof_calls_octave(struct kprof_calls *calls, struct kprof_call_tally *tally,
 			       unsigned int octave);
 
 /* With preemption off. Returns NULL while the path is not worth counters for this CPU. */

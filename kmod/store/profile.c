@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <linux/math64.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
@@ -24,6 +25,14 @@ size_t kprof_profile_least_memory(const struct kprof_profile_spec *spec)
 {
 	/* The heads of the hash tables take less than an eighth. */
 	return ALIGN((base_bytes(spec) + LEAST_POOL) / 7 * 8, SZ_64K);
+}
+
+/* A limit that is sure to do, though the shares grow with it. */
+u64 kprof_profile_enough_memory(const struct kprof_profile_spec *spec)
+{
+	u64 usable = spec->memory / 8 * 7, least = kprof_profile_least_memory(spec) + SZ_64K;
+
+	return ALIGN(div64_u64(least * usable, usable - spec->memory_shares), SZ_64K);
 }
 
 size_t kprof_profile_bytes(const struct kprof_profile *profile)

@@ -65,6 +65,7 @@ struct kprof_profile_spec {
 	unsigned int hz, divisor;
 	u64 period;
 	size_t memory, memory_outside; /* the limit, and what of it the run holds elsewhere */
+	size_t memory_shares; /* the parts of the limit that are set aside in proportion to it */
 	size_t ring_memory; /* 0 without a timeline */
 };
 
@@ -114,6 +115,7 @@ struct kprof_profile {
 };
 
 size_t kprof_profile_least_memory(const struct kprof_profile_spec *spec);
+u64 kprof_profile_enough_memory(const struct kprof_profile_spec *spec);
 struct kprof_profile *kprof_profile_new(const struct kprof_profile_spec *spec, u64 interval);
 struct kprof_profile *kprof_profile_split(struct kprof_profile *profile);
 void kprof_profile_stats(struct kprof_profile *profile, u64 stats[KPROF_STATS]);

@@ -4,38 +4,15 @@
  * itself and has its own. But since 6.14 an fprobe costs more for each call, and nests only some 60
  * deep. There it is kept for large selections.
  */
-#include <linux/fprobe.h>
-#include <linux/kprobes.h>
-#include <linux/random.h>
-#include <linux/sched/mm.h>
 #include <linux/slab.h>
 
+#include "probe_group.h"
 #include "probes.h"
-#include "selection.h"
 
 #define FPROBE_FROM 256
 #define POOL_LEAST 4
 #define POOL_MOST 4096
 #define SHARED_POOL_MOST 16384U
-
-/* The functions of one piece of text. */
-struct group {
-	struct list_head link;
-	struct kprof_timing *timing;
-	const struct module *owner;
-	bool is_init;
-	size_t bytes;
-	unsigned int count;
-#ifdef KPROF_HAVE_FPROBE
-	struct fprobe fprobe;
-	u64 stamp;
-#endif
-	struct kretprobe **armed;
-	struct probe {
-		struct kretprobe kretprobe;
-		struct kprof_timing *timing;
-	} probes[];
-};
 
 struct kprof_probes {
 	struct kprof_timing *timing;
@@ -52,31 +29,8 @@ struct kprof_probes {
 	u64 past_misses;
 };
 
-/* What a return needs to find its call. The two can be in different contexts. */
-struct ticket {
-	struct kprof_shadow *shadow;
-	struct kprof_call *call;
-};
-
-/* Since 6.14, a return that is pending goes to whichever fprobe is now at its probe's address. */
-struct stamped_ticket {
-	struct ticket ticket;
-	u64 stamp;
-};
-
-static __always_inline int enter(struct kprof_timing *timing, struct ticket *ticket,
-				 struct kprof_entry_point entry)
-{
-	entry.key += KPROF_PROBED;
-	ticket->shadow = kprof_call_enter(timing, &entry, true);
-	if (unlikely(!ticket->shadow))
-		return 1;
-	ticket->call = ticket->shadow->top;
-	return 0;
-}
-
 /* Calls above this one have lost their return, or are scopes that were left open. */
-static noinline void leave_from_below(struct kprof_timing *timing, const struct ticket *ticket)
+void kprof_probe_leave_from_below(struct kprof_timing *timing, const struct kprof_ticket *ticket)
 {
 	struct kprof_shadow *shadow = ticket->shadow;
 
@@ -84,216 +38,14 @@ static noinline void leave_from_below(struct kprof_timing *timing, const struct 
 		kprof_count(timing->session, KPROF_STAT_MISSED);
 		return;
 	}
-	if (shadow->top->depth >= ticket->call->depth) {
-		local64_add(shadow->top->depth - ticket->call->depth,
-			    &kprof_session_cpu(timing->session)->stats[KPROF_STAT_UNBALANCED]);
-		kprof_shadow_close_until(timing, shadow, ticket->call);
-	}
+	if (shadow->top->depth >= ticket->call->depth)
+		kprof_shadow_close_abandoned(timing, shadow, ticket->call);
 	kprof_shadow_put(shadow);
 }
 
-static __always_inline void leave(struct kprof_timing *timing, const struct ticket *ticket)
+static u64 misses_of(const struct kprof_probes *probes, const struct kprof_probe_group *group)
 {
-	struct kprof_shadow *shadow = ticket->shadow;
-
-	if (unlikely(shadow->top != ticket->call || !kprof_shadow_take(shadow))) {
-		leave_from_below(timing, ticket);
-		return;
-	}
-	kprof_call_close(timing, shadow, ticket->call, &timing->probe_cost,
-			 kprof_timing_ticks(timing));
-	kprof_shadow_put(shadow);
-}
-
-/* At a function's entry. */
-static __always_inline unsigned long return_address_in(struct pt_regs *regs)
-{
-#if defined(CONFIG_X86)
-	return *(unsigned long *)kernel_stack_pointer(regs);
-#elif defined(CONFIG_ARM64)
-	return ptrauth_strip_kernel_insn_pac(procedure_link_pointer(regs));
-#else
-	return 0;
-#endif
-}
-
-/* NULL once the probe is on its way out. */
-static __always_inline struct probe *probe_of(struct kretprobe_instance *instance)
-{
-	BUILD_BUG_ON(offsetof(struct probe, kretprobe));
-	return (struct probe *)get_kretprobe(instance);
-}
-
-static int kretprobe_entered(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	struct probe *probe = probe_of(instance);
-
-	if (unlikely(!probe))
-		return 1;
-	return enter(probe->timing, (void *)instance->data,
-		     (struct kprof_entry_point){ .key = (unsigned long)probe->kretprobe.kp.addr,
-						 .sp = kernel_stack_pointer(regs),
-						 .site = return_address_in(regs) });
-}
-
-static int kretprobe_returned(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	struct probe *probe = probe_of(instance);
-
-	if (likely(probe))
-		leave(probe->timing, (void *)instance->data);
-	return 0;
-}
-
-/* A function that kprobes will not have is left out, and named. */
-static int arm_kretprobes(struct kprof_probes *probes, struct group *group,
-			  const unsigned long *addresses, unsigned int count, unsigned int pool)
-{
-	char name[KSYM_SYMBOL_LEN];
-	int error;
-
-	group->armed = kvcalloc(count, sizeof(*group->armed), GFP_KERNEL);
-	if (!group->armed)
-		return -ENOMEM;
-	for (; count--; addresses++) {
-		struct probe *probe = &group->probes[group->count];
-
-		memset(probe, 0, sizeof(*probe));
-		probe->timing = group->timing;
-		probe->kretprobe.kp.addr = (void *)*addresses;
-		probe->kretprobe.entry_handler = kretprobe_entered;
-		probe->kretprobe.handler = kretprobe_returned;
-		probe->kretprobe.data_size = sizeof(struct ticket);
-		probe->kretprobe.maxactive = pool;
-		error = fatal_signal_pending(current) ? -EINTR :
-							register_kretprobe(&probe->kretprobe);
-		if (error == -ENOMEM || error == -EINTR)
-			return error;
-		if (error) {
-			sprint_symbol_no_offset(name, *addresses);
-			kprof_selection_leave_out(&probes->selection, name);
-		} else {
-			group->armed[group->count++] = &probe->kretprobe;
-		}
-		cond_resched();
-	}
-	return 0;
-}
-
-static int kretprobe_declines(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	return 1;
-}
-
-/*
- * Disarming allocates, and the kernel cannot try twice. A probe that stays armed is made idle, and
- * keeps its memory and this module for good. Returns whether all are gone.
- */
-static bool disarm_kretprobes(struct group *group)
-{
-	unsigned int i, gone = 0;
-
-	for (i = 0; i < group->count; i++) {
-		struct kretprobe *kretprobe = group->armed[i];
-
-		if (disable_kretprobe(kretprobe)) {
-			WRITE_ONCE(kretprobe->entry_handler, kretprobe_declines);
-			WRITE_ONCE(kretprobe->handler, kretprobe_declines);
-			__module_get(THIS_MODULE);
-		} else {
-			swap(group->armed[gone], group->armed[i]);
-			gone++;
-		}
-	}
-	unregister_kretprobes(group->armed, gone);
-	return gone == group->count;
-}
-
-#ifdef KPROF_HAVE_FPROBE
-/* Calls that the graph tracer had no room for are counted only in the task. */
-static __always_inline void count_overruns(struct kprof_timing *timing, struct ticket *ticket,
-					   bool entering)
-{
-#ifndef KPROF_HAVE_FPROBE_POOL
-	struct kprof_shadow *shadow = ticket->shadow;
-	int overruns = atomic_read(&current->trace_overrun);
-
-	if (unlikely(overruns != shadow->overruns) && !(entering && ticket->call->depth == 1))
-		local64_add(overruns - shadow->overruns,
-			    &kprof_session_cpu(timing->session)->stats[KPROF_STAT_MISSED]);
-	shadow->overruns = overruns;
-#endif
-}
-
-static int fprobe_entered(struct fprobe *fprobe, unsigned long address, unsigned long site,
-			  struct kprof_fprobe_regs *regs, void *ticket)
-{
-	struct group *group = container_of(fprobe, struct group, fprobe);
-	int result;
-
-	if (!__is_defined(KPROF_HAVE_FPROBE_POOL))
-		((struct stamped_ticket *)ticket)->stamp = group->stamp;
-	preempt_disable_notrace();
-	result = enter(group->timing, ticket,
-		       (struct kprof_entry_point){ .key = address,
-						   .sp = kprof_fprobe_stack_pointer(regs),
-						   .site = site });
-	if (!result)
-		count_overruns(group->timing, ticket, true);
-	preempt_enable_notrace();
-	return result;
-}
-
-static void fprobe_returned(struct fprobe *fprobe, unsigned long address, unsigned long site,
-			    struct kprof_fprobe_regs *regs, void *ticket)
-{
-	struct group *group = container_of(fprobe, struct group, fprobe);
-
-	if (!__is_defined(KPROF_HAVE_FPROBE_POOL) &&
-	    unlikely(((struct stamped_ticket *)ticket)->stamp != group->stamp))
-		return;
-	preempt_disable_notrace();
-	count_overruns(group->timing, ticket, false);
-	leave(group->timing, ticket);
-	preempt_enable_notrace();
-}
-
-static int arm_fprobe(struct group *group, unsigned long *addresses, unsigned int count,
-		      unsigned int pool)
-{
-	int error;
-
-	group->fprobe.entry_handler = fprobe_entered;
-	group->fprobe.exit_handler = fprobe_returned;
-	group->fprobe.entry_data_size = __is_defined(KPROF_HAVE_FPROBE_POOL) ?
-						sizeof(struct ticket) :
-						sizeof(struct stamped_ticket);
-	group->stamp = get_random_u64();
-	kprof_fprobe_set_pool(&group->fprobe, pool);
-	error = register_fprobe_ips(&group->fprobe, addresses, count);
-	group->count = error ? 0 : count;
-	return error;
-}
-
-/* Some kernels allocate to unregister, and do not wait for handlers that are running. */
-static void disarm_fprobe(struct group *group)
-{
-	while (unregister_fprobe(&group->fprobe) == -ENOMEM)
-		memalloc_retry_wait(GFP_KERNEL);
-	if (!__is_defined(KPROF_HAVE_FPROBE_POOL))
-		synchronize_rcu();
-}
-
-#define fprobe_misses(group) READ_ONCE((group)->fprobe.nmissed)
-#else
-#define arm_fprobe(group, addresses, count, pool) (-EOPNOTSUPP)
-#define disarm_fprobe(group) ((void)0)
-#define fprobe_misses(group) 0
-#endif
-
-static u64 misses_of(const struct kprof_probes *probes, const struct group *group)
-{
-	u64 misses = probes->by_fprobe ? fprobe_misses(group) : 0;
+	u64 misses = probes->by_fprobe ? kprof_fprobe_misses(group) : 0;
 	unsigned int i;
 
 	for (i = 0; !probes->by_fprobe && i < group->count; i++)
@@ -306,7 +58,7 @@ static void publish_facts(struct kprof_probes *probes)
 {
 	struct kprof_hook_facts *facts = probes->selection.facts;
 	u64 missed = probes->past_misses;
-	struct group *group;
+	struct kprof_probe_group *group;
 
 	list_for_each_entry(group, &probes->groups, link)
 		missed += misses_of(probes, group);
@@ -314,12 +66,12 @@ static void publish_facts(struct kprof_probes *probes)
 	facts->unused_memory = probes->memory - min(probes->memory_used, probes->memory);
 }
 
-static void remove_group(struct kprof_probes *probes, struct group *group)
+static void remove_group(struct kprof_probes *probes, struct kprof_probe_group *group)
 {
-	bool gone = probes->by_fprobe || disarm_kretprobes(group);
+	bool gone = probes->by_fprobe || kprof_kretprobes_disarm(group);
 
 	if (group->count && probes->by_fprobe)
-		disarm_fprobe(group);
+		kprof_fprobe_disarm(group);
 	probes->past_misses += misses_of(probes, group);
 	probes->memory_used -= group->bytes;
 	list_del(&group->link);
@@ -331,7 +83,8 @@ static void remove_group(struct kprof_probes *probes, struct group *group)
 /* What the kernel takes for a pool of so many open calls. */
 static size_t pool_bytes(const struct kprof_probes *probes, size_t calls)
 {
-	size_t each = ALIGN(sizeof(struct kretprobe_instance) + 16 + sizeof(struct ticket), 32);
+	size_t each = ALIGN(sizeof(struct kretprobe_instance) + 16 + sizeof(struct kprof_ticket),
+			    32);
 	size_t cpus = num_possible_cpus();
 
 	if (probes->by_fprobe && !__is_defined(KPROF_HAVE_FPROBE_POOL))
@@ -353,7 +106,7 @@ static size_t group_bytes(const struct kprof_probes *probes, unsigned int count,
 {
 	if (probes->by_fprobe)
 		return count * 64 + pool_bytes(probes, shared_pool(count, pool));
-	return count * (sizeof(struct probe) + 256 + pool_bytes(probes, pool));
+	return count * (sizeof(struct kprof_probe) + 256 + pool_bytes(probes, pool));
 }
 
 /* How many calls of each of @count functions can be open, or 0 if too few can. */
@@ -376,7 +129,7 @@ static int add_group(struct kprof_probes *probes, const struct kprof_match *matc
 		     unsigned int count, unsigned int pool)
 {
 	unsigned long *addresses = kvcalloc(count, sizeof(*addresses), GFP_KERNEL);
-	struct group *group;
+	struct kprof_probe_group *group;
 	int error = -ENOMEM;
 	unsigned int i;
 
@@ -391,8 +144,9 @@ static int add_group(struct kprof_probes *probes, const struct kprof_match *matc
 	group->bytes = group_bytes(probes, count, pool);
 	probes->memory_used += group->bytes;
 	list_add(&group->link, &probes->groups);
-	error = probes->by_fprobe ? arm_fprobe(group, addresses, count, shared_pool(count, pool)) :
-				    arm_kretprobes(probes, group, addresses, count, pool);
+	error = probes->by_fprobe ?
+			kprof_fprobe_arm(group, addresses, count, shared_pool(count, pool)) :
+			kprof_kretprobes_arm(&probes->selection, group, addresses, count, pool);
 	probes->selection.facts->timed += group->count;
 	group = NULL;
 free:
@@ -403,7 +157,7 @@ free:
 
 static bool has_group(const struct kprof_probes *probes, const struct kprof_match *match)
 {
-	struct group *group;
+	struct kprof_probe_group *group;
 
 	list_for_each_entry(group, &probes->groups, link)
 		if (group->owner == match->owner && group->is_init == match->is_init)
@@ -518,7 +272,8 @@ void kprof_probes_disarm(struct kprof_probes *probes)
 	mutex_lock(&probes->lock);
 	probes->armed = false;
 	while (!list_empty(&probes->groups))
-		remove_group(probes, list_first_entry(&probes->groups, struct group, link));
+		remove_group(probes,
+			     list_first_entry(&probes->groups, struct kprof_probe_group, link));
 	publish_facts(probes);
 	mutex_unlock(&probes->lock);
 }
@@ -543,7 +298,7 @@ void kprof_probes_module_changed(struct kprof_probes *probes, unsigned long stat
 				 const struct module *mod)
 {
 	const struct kprof_match core_text = { .owner = mod };
-	struct group *group, *next;
+	struct kprof_probe_group *group, *next;
 
 	mutex_lock(&probes->lock);
 	list_for_each_entry_safe(group, next, &probes->groups, link)

@@ -24,7 +24,7 @@ static struct kprof_listeners attached = { RCU_INITIALIZER(&no_timing),
 #define for_each_timing(timing, listeners) \
 	list_for_each_entry_rcu(timing, &(listeners)->all, link, true)
 
-/* The loader does not relocate the initial values of a module's per-CPU variables. */
+/* Older kernels do not relocate the initial values of a module's per-CPU variables. */
 void __init kprof_scopes_init(void)
 {
 	int cpu;
@@ -116,9 +116,8 @@ static __always_inline void enter_all(struct kprof_listeners *listeners, unsigne
 
 		if (likely((unlikely(outer->depth) || !kprof_root_is_stale(shadow)) &&
 			   kprof_call_is_ready(cpu, outer, key, &tally) &&
-			   /* A drain may reset it meanwhile, which the next call sees. */
-			   data_race(tally->stack_used) ==
-				   (u32)(shadow->stack_end - current_stack_pointer))) {
+			   kprof_stack_use_is_known(tally,
+						    shadow->stack_end - current_stack_pointer))) {
 			kprof_call_open(timing, shadow, key, tally, site, &timing->hook_cost, true);
 			kprof_shadow_put(shadow);
 			preempt_enable_notrace();
@@ -152,11 +151,8 @@ static void leave_function(struct kprof_timing *timing, struct kprof_shadow *sha
 	call = kprof_shadow_unskip(shadow) ? &shadow->base : shadow->top;
 	while (call->depth && (call->key == KPROF_NO_KEY ? call->own_key : call->key) != key)
 		call = call->outer;
-	if (call->depth) {
-		local64_add(shadow->top->depth - call->depth,
-			    &kprof_session_cpu(timing->session)->stats[KPROF_STAT_UNBALANCED]);
-		kprof_shadow_close_until(timing, shadow, call);
-	}
+	if (call->depth)
+		kprof_shadow_close_abandoned(timing, shadow, call);
 	kprof_shadow_put(shadow);
 }
 

@@ -123,8 +123,9 @@ static int calls_check(struct kprof_session *session, const struct kprof_options
 	spec->calls = true;
 	spec->allocs = options->allocs;
 	spec->ring_memory = options->timeline ? spec->memory / 4 : 0;
-	spec->memory_outside += kprof_timing_bytes(spec->memory) +
-				(options->functions ? probe_memory(spec->memory) : 0);
+	spec->memory_shares = options->functions ? probe_memory(spec->memory) : 0;
+	spec->memory_outside += spec->memory_shares + kprof_timing_bytes(spec->memory);
+	spec->memory_shares += spec->ring_memory + kprof_task_table_memory(spec->memory);
 	return 0;
 }
 

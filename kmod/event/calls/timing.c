@@ -12,14 +12,9 @@ static struct kprof_call_tally no_tally;
 /* Stands in where there is no stack. It is always busy. */
 struct kprof_shadow kprof_no_shadow = { .claim = KPROF_BUSY };
 
-static size_t task_table_memory(size_t memory)
-{
-	return memory / 16;
-}
-
 size_t kprof_timing_bytes(size_t memory)
 {
-	return kprof_live_bytes(task_table_memory(memory), sizeof(struct task_record));
+	return kprof_live_bytes(kprof_task_table_memory(memory), sizeof(struct task_record));
 }
 
 /* Call kprof_live_destroy() on its tasks even if this fails. */
@@ -32,7 +27,7 @@ int kprof_timing_init(struct kprof_timing *timing, size_t memory)
 		for (level = 0; level < ARRAY_SIZE(timing->cpu->shadows); level++)
 			per_cpu_ptr(timing->cpu, cpu)->shadows[level] = &kprof_no_shadow;
 	kprof_timing_forget_code(timing);
-	return kprof_live_init(&timing->tasks, task_table_memory(memory),
+	return kprof_live_init(&timing->tasks, kprof_task_table_memory(memory),
 			       sizeof(struct task_record));
 }
 
@@ -262,7 +257,7 @@ bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *
 {
 	const struct kprof_viewpoint *viewpoint = &timing->session->viewpoint;
 	struct kprof_profile *profile = timing->profile;
-	unsigned long ceiling = profile->pool.size / 4 * 3;
+	unsigned long ceiling = kprof_calls_path_ceiling(&profile->calls);
 	struct kprof_call_node *root;
 	union kprof_task_key key;
 	u32 task = 0;
@@ -319,18 +314,40 @@ static bool is_probed_already(const struct kprof_call *outer, unsigned long key)
 	       outer->key - key <= 8 + KPROF_PROBED;
 }
 
-static struct kprof_call_tally *choose_tally(struct kprof_timing *timing,
-					     struct kprof_call_node *node,
-					     struct kprof_call_node *caller, unsigned long key)
+/* If its slot is taken, a tally gets the one beside it, where the slow path finds it. */
+static void remember(struct kprof_timing *timing, struct kprof_call_tally *tally,
+		     struct kprof_call_node *caller, unsigned long key)
 {
-	struct kprof_call_tally *tally = kprof_calls_tally(&timing->profile->calls, node);
+	struct kprof_call_tally **tallies = this_cpu_ptr(timing->cpu)->tallies;
+	unsigned long slot = kprof_tally_slot(caller, key);
 
-	/* A name that could not be copied is no constant. */
-	if (tally && key > KPROF_NO_KEY + 1) {
-		WRITE_ONCE(tally->key, key);
-		WRITE_ONCE(tally->under, caller);
-		this_cpu_write(timing->cpu->tallies[kprof_tally_slot(caller, key)], tally);
-	}
+	WRITE_ONCE(tally->key, key);
+	WRITE_ONCE(tally->under, caller);
+	if (READ_ONCE(tallies[slot]) != &no_tally && READ_ONCE(tallies[slot ^ 1]) == &no_tally)
+		slot ^= 1;
+	WRITE_ONCE(tallies[slot], tally);
+}
+
+static struct kprof_call_tally *look_up(struct kprof_timing *timing, struct kprof_call_node *caller,
+					unsigned long key, const char *module, const char *scope)
+{
+	struct kprof_calls *calls = &timing->profile->calls;
+	struct kprof_timed_function *function;
+	struct kprof_call_tally *tally;
+	struct kprof_call_node *node;
+
+	tally = this_cpu_read(timing->cpu->tallies[kprof_tally_slot(caller, key) ^ 1]);
+	if (kprof_tally_is_for(tally, caller, key))
+		return tally;
+	function = find_function(timing->profile, key, module, scope);
+	node = function ? kprof_calls_child(calls, caller, function) : NULL;
+	if (!node)
+		return NULL;
+	tally = kprof_calls_tally(calls, node);
+	/* A name that could not be copied is no constant, and a path may find room next time. */
+	if (tally && key > KPROF_NO_KEY + 1 &&
+	    (node->parent == caller || kprof_calls_paths_are_full(calls)))
+		remember(timing, tally, caller, key);
 	return tally ?: &node->shared;
 }
 
@@ -339,8 +356,6 @@ struct kprof_call_tally *kprof_shadow_prepare(struct kprof_timing *timing,
 					      struct kprof_shadow *shadow, unsigned long key,
 					      const char *module, const char *scope)
 {
-	struct kprof_call_node *caller = shadow->top->tally->node, *node = NULL;
-	struct kprof_timed_function *function = NULL;
 	struct kprof_call_tally *tally = NULL;
 	u64 began;
 
@@ -350,12 +365,8 @@ struct kprof_call_tally *kprof_shadow_prepare(struct kprof_timing *timing,
 	}
 	began = kprof_timing_ticks(timing);
 	if (frame_under(timing, shadow->top))
-		function = find_function(timing->profile, key, module, scope);
-	if (function)
-		node = kprof_calls_child(&timing->profile->calls, caller, function);
-	if (node)
-		tally = choose_tally(timing, node, caller, key);
-	else
+		tally = look_up(timing, shadow->top->tally->node, key, module, scope);
+	if (!tally)
 		kprof_count(timing->session, KPROF_STAT_MISSED);
 	shadow->stolen += kprof_timing_ticks(timing) - began;
 	return tally;
@@ -369,9 +380,10 @@ static void lower_to(atomic_t *least, int value)
 		;
 }
 
-void kprof_timing_note_stack(struct kprof_call_spread *spread, unsigned long used)
+void kprof_timing_note_stack(struct kprof_call_tally *tally, unsigned long used)
 {
-	int most = atomic_read(&spread->stack_max);
+	struct kprof_call_spread *spread = tally->spread;
+	int most = atomic_read(&spread->stack_max), least;
 
 	/* Not the task's own stack. */
 	if (used > THREAD_SIZE)
@@ -379,6 +391,9 @@ void kprof_timing_note_stack(struct kprof_call_spread *spread, unsigned long use
 	lower_to(&spread->stack_min, used);
 	while (used > most && !atomic_try_cmpxchg(&spread->stack_max, &most, used))
 		;
+	least = min_t(int, atomic_read(&spread->stack_min), used);
+	WRITE_ONCE(tally->stack_low, least);
+	WRITE_ONCE(tally->stack_span, max_t(int, most, used) - least + 1);
 }
 
 /* For a call just closed that sets a record, or is the first of its order of magnitude. */
@@ -387,17 +402,15 @@ void kprof_timing_ended_rare(struct kprof_timing *timing, struct kprof_shadow *s
 {
 	struct kprof_call *call = shadow->top->deeper;
 	struct kprof_call_spread *spread = call->tally->spread;
-	unsigned int octave = ilog2(ticks + KPROF_STEPS) - KPROF_STEP_BITS;
 	s64 least = atomic64_read(&spread->min);
 	atomic64_t *steps;
 
 	kprof_raise_to(&call->tally->counters[KPROF_CALL_MAX], ticks);
 	while ((s64)ticks < least && !atomic64_try_cmpxchg(&spread->min, &least, ticks))
 		;
-	steps = READ_ONCE(spread->octaves[octave]) ?:
-			kprof_calls_octave(&timing->profile->calls, spread, octave);
+	steps = kprof_calls_octave(&timing->profile->calls, call->tally, kprof_octave_of(ticks));
 	if (steps)
-		atomic64_inc(&steps[((ticks + KPROF_STEPS) >> octave) - KPROF_STEPS]);
+		kprof_count_step(steps, ticks);
 	if (call->has_extras)
 		kprof_timing_ended_extras(timing, shadow, ticks, now, call);
 }
@@ -409,4 +422,13 @@ void kprof_shadow_close_until(struct kprof_timing *timing, struct kprof_shadow *
 	while (shadow->top->depth >= last->depth)
 		kprof_call_close(timing, shadow, shadow->top, &timing->hook_cost,
 				 kprof_timing_ticks(timing));
+}
+
+/* The same, where the calls inside @call should have ended by themselves. */
+void kprof_shadow_close_abandoned(struct kprof_timing *timing, struct kprof_shadow *shadow,
+				  struct kprof_call *call)
+{
+	local64_add(shadow->top->depth - call->depth,
+		    &kprof_session_cpu(timing->session)->stats[KPROF_STAT_UNBALANCED]);
+	kprof_shadow_close_until(timing, shadow, call);
 }

@@ -106,6 +106,11 @@ struct kprof_entry_point {
 
 extern struct kprof_shadow kprof_no_shadow;
 
+static inline size_t kprof_task_table_memory(size_t memory)
+{
+	return memory / 16;
+}
+
 size_t kprof_timing_bytes(size_t memory);
 int kprof_timing_init(struct kprof_timing *timing, size_t memory);
 void kprof_timing_forget_calls(struct kprof_timing *timing);
@@ -115,6 +120,8 @@ struct kprof_shadow *kprof_shadow_of(struct kprof_timing *timing, struct task_st
 void kprof_shadow_release(struct kprof_timing *timing, struct task_struct *task);
 void kprof_shadow_close_until(struct kprof_timing *timing, struct kprof_shadow *shadow,
 			      struct kprof_call *last);
+void kprof_shadow_close_abandoned(struct kprof_timing *timing, struct kprof_shadow *shadow,
+				  struct kprof_call *call);
 
 /* The slow halves of what follows. */
 struct kprof_shadow *kprof_shadow_find(struct kprof_timing *timing, bool create);
@@ -125,7 +132,7 @@ struct kprof_call_tally *kprof_shadow_prepare(struct kprof_timing *timing,
 bool kprof_timing_admits(struct kprof_timing *timing, bool probed);
 void kprof_shadow_skip(struct kprof_shadow *shadow);
 bool kprof_shadow_unskip(struct kprof_shadow *shadow);
-void kprof_timing_note_stack(struct kprof_call_spread *spread, unsigned long used);
+void kprof_timing_note_stack(struct kprof_call_tally *tally, unsigned long used);
 void kprof_timing_ended_rare(struct kprof_timing *timing, struct kprof_shadow *shadow, u64 ticks,
 			     u64 now);
 void kprof_timing_began_extras(struct kprof_timing *timing, struct kprof_shadow *shadow,
@@ -183,6 +190,14 @@ static __always_inline unsigned long kprof_tally_slot(const struct kprof_call_no
 	return hash_32(key + (unsigned long)caller, KPROF_TALLY_CACHE_BITS);
 }
 
+static __always_inline bool kprof_tally_is_for(const struct kprof_call_tally *tally,
+					       const struct kprof_call_node *caller,
+					       unsigned long key)
+{
+	/* Either may be written meanwhile, but any value that it has had is true. */
+	return data_race(tally->key == key && tally->under == caller);
+}
+
 /* Finds the tally for a call inside @outer. Returns false if that or its frame is not at hand. */
 static __always_inline bool kprof_call_is_ready(struct kprof_timing_cpu __percpu *cpu,
 						const struct kprof_call *outer, unsigned long key,
@@ -191,17 +206,14 @@ static __always_inline bool kprof_call_is_ready(struct kprof_timing_cpu __percpu
 	const struct kprof_call_node *caller = outer->tally->node;
 
 	*tally = this_cpu_read(cpu->tallies[kprof_tally_slot(caller, key)]);
-	/* Only a tally that CPUs share is written meanwhile, and any value that it has had is true. */
-	return data_race((*tally)->key == key && (*tally)->under == caller) && outer->deeper;
+	return kprof_tally_is_for(*tally, caller, key) && outer->deeper;
 }
 
-static __always_inline void kprof_call_note_stack(struct kprof_call_tally *tally,
-						  unsigned long used)
+/* Each system call may shift the stack at random, so a range is kept. */
+static __always_inline bool kprof_stack_use_is_known(const struct kprof_call_tally *tally, u32 used)
 {
-	WRITE_ONCE(tally->stack_used, used);
-	if (unlikely(used < (u32)atomic_read(&tally->spread->stack_min) ||
-		     used > (u32)atomic_read(&tally->spread->stack_max)))
-		kprof_timing_note_stack(tally->spread, used);
+	/* An update that races with this can at worst hide one call's use. */
+	return data_race(used - tally->stack_low < tally->stack_span);
 }
 
 /* Begins a call on a stack that the caller has taken, and that has a frame for it. */
@@ -247,7 +259,8 @@ kprof_call_enter(struct kprof_timing *timing, const struct kprof_entry_point *en
 		tally = kprof_shadow_prepare(timing, shadow, entry->key, entry->module,
 					     entry->scope);
 	if (likely(tally)) {
-		kprof_call_note_stack(tally, shadow->stack_end - entry->sp);
+		if (unlikely(!kprof_stack_use_is_known(tally, shadow->stack_end - entry->sp)))
+			kprof_timing_note_stack(tally, shadow->stack_end - entry->sp);
 		kprof_call_open(timing, shadow, entry->key, tally, entry->site,
 				probed ? &timing->probe_cost : &timing->hook_cost, false);
 	} else if (!probed) {
@@ -257,10 +270,15 @@ kprof_call_enter(struct kprof_timing *timing, const struct kprof_entry_point *en
 	return tally ? shadow : NULL;
 }
 
-/* @value is not 0. */
-static __always_inline unsigned long kprof_top_bit(u64 value)
+static __always_inline unsigned long kprof_octave_of(u64 ticks)
 {
-	return BITS_PER_LONG == 64 ? __fls(value) : ilog2(value);
+	ticks += KPROF_STEPS;
+	return (BITS_PER_LONG == 64 ? __fls(ticks) : ilog2(ticks)) - KPROF_STEP_BITS;
+}
+
+static __always_inline void kprof_count_step(atomic64_t *steps, u64 ticks)
+{
+	atomic64_inc(&steps[((ticks + KPROF_STEPS) >> kprof_octave_of(ticks)) - KPROF_STEPS]);
 }
 
 /* Ends the innermost call of a stack that the caller has taken. */
@@ -272,8 +290,6 @@ static __always_inline void kprof_call_close(struct kprof_timing *timing,
 	s64 ticks = max_t(s64, now - shadow->stolen - call->began, in_children);
 	struct kprof_call_spread *spread = call->tally->spread;
 	atomic64_t *counters = call->tally->counters, *steps;
-	unsigned long octave;
-	u64 scaled;
 
 	shadow->stolen += cost->outer;
 	shadow->top = call->outer;
@@ -282,15 +298,13 @@ static __always_inline void kprof_call_close(struct kprof_timing *timing,
 	atomic64_add(ticks, &counters[KPROF_CALL_TOTAL]);
 	atomic64_add(ticks - in_children, &counters[KPROF_CALL_SELF]);
 
-	scaled = ticks + KPROF_STEPS;
-	octave = kprof_top_bit(scaled) - KPROF_STEP_BITS;
-	steps = READ_ONCE(spread->octaves[octave]);
+	steps = READ_ONCE(spread->octaves[kprof_octave_of(ticks)]);
 	if (unlikely(!steps || ticks > atomic64_read(&counters[KPROF_CALL_MAX]) ||
 		     ticks < atomic64_read(&spread->min))) {
 		kprof_timing_ended_rare(timing, shadow, ticks, now);
 		return;
 	}
-	atomic64_inc(&steps[(scaled >> octave) - KPROF_STEPS]);
+	kprof_count_step(steps, ticks);
 	if (unlikely(call->has_extras))
 		kprof_timing_ended_extras(timing, shadow, ticks, now, call);
 }

@@ -48,6 +48,11 @@ row 'timeline event' $(((with - cost) / 2)) "$unit" 60
 row '  in the file, per hundred' $(($(wc -c <$K/timeline) * 100 / (2 * CALLS))) bytes 800
 
 use scopes
+job writes "bash -c 'exec 3>/proc/kptimed; for _ in {1..5000}; do echo empty_scopes 0 1 >&3; done'"
+job system_calls "cpu-time $scratch/writes >$scratch/took"
+took system_calls >/dev/null
+alone=$(took system_calls)
+row 'scope, one in each system call' "$(per_event system_calls 5000 ours event=calls)" "$unit" $((graph / 8))
 alone=$(took no_scopes)
 row scope "$(per_event scopes $CALLS ours event=calls)" "$unit" $((graph / 10)) "function_graph $graph"
 row '  while the profiler is off' "$(per_event scopes $CALLS env)" "$unit" 4

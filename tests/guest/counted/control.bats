@@ -74,7 +74,7 @@ replies() {
 	refused 'start event=nothing' 'Invalid argument' "unknown event 'nothing'"
 	refused 'start period=5' 'Invalid argument' 'does not apply to event=cpu'
 	refused 'start event=tick hz=77' 'Invalid argument' fixed
-	refused 'start memory=128K pid=1' 'Invalid argument' 'give at least'
+	refused 'start memory=128K pid=1' 'Invalid argument' 'too small'
 	refused 'view threshold=101' 'Invalid argument' percentage
 	for option in hz=0 hz=50001 hz=99999999999999999999999 divisor=32 depth=0 memory=1K memory=17179869185G duration=0; do
 		refused "start $option" 'out of range' "${option%=*}="
@@ -247,6 +247,14 @@ replies() {
 	[[ $output == *'Invalid parameters'* ]]
 	insmod "$BUILD/kprofiler.ko" ctl="start stacks hz=250"
 	grep -qx 'options: event=cpu hz=250 stacks' "$K"/status
+}
+
+@test "the memory= that a refusal advises is enough" {
+	for options in 'pid=1' 'event=offcpu pid=1' 'event=inuse pid=1' 'event=calls timeline functions=vfs_read'; do
+		refused "start $options memory=128K" 'Invalid argument' 'too small'
+		[[ $(<"$K"/ctl) =~ give\ ([0-9]+K) ]]
+		ctl "start $options memory=${BASH_REMATCH[1]}"
+	done
 }
 
 @test "/proc alone is enough" {
