@@ -8,6 +8,7 @@
 #include "cmd/cmd.h"
 #include "output/output.h"
 
+#define LEAST_INTERVAL_NS (NSEC_PER_SEC / 10)
 #define TIME_LEAST_NS 1e6
 #define TIME_MOST_NS (366 * 86400e9)
 
@@ -93,6 +94,12 @@ uint64_t parse_time(const char *option, char *text)
 			return ns + 0.5;
 	}
 	usage_error("bad %s '%s'; give 1ms to 366d, such as 500ms or 10s", option, text);
+}
+
+void check_interval(uint64_t ns)
+{
+	if (ns < LEAST_INTERVAL_NS)
+		usage_error("so short an interval would mostly show kprof; give 100ms or more");
 }
 
 const struct format *parse_format(const char *name, const char *path, bool is_recording)

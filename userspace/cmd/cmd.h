@@ -47,6 +47,9 @@ size_t parse_count(const char *option, char *text);
 /* In nanoseconds, from 10s, 500ms and the like; a bare number is seconds. */
 uint64_t parse_time(const char *option, char *text);
 
+/* Of the time from one look at a running profile to the next. */
+void check_interval(uint64_t ns);
+
 /*
  * The format called @name, or else the one for @path. With @is_recording, a path without a suffix
  * is a recording.

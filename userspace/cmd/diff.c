@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cmd/input.h"
+#include "output/file.h"
 #include "output/output.h"
 #include "profile/compare.h"
 

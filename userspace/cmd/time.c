@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <string.h>
 
-#include "cmd/record.h"
+#include "cmd/recorder.h"
 
 static const char help[] =
 	"Usage: kprof time [OPTION...] [GLOB...] [-- COMMAND...]\n\n"

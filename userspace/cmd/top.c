@@ -5,7 +5,6 @@
 #include "tui/screen.h"
 
 #define DEFAULT_INTERVAL_NS (2 * NSEC_PER_SEC)
-#define LEAST_INTERVAL_NS (NSEC_PER_SEC / 10)
 #define FIRST_INTERVAL_NS (NSEC_PER_SEC / 2)
 
 static const char help[] =
@@ -33,8 +32,7 @@ static uint64_t parse(struct sampling *sampling, int argc, char **argv)
 		else
 			sampling_option(sampling, option, optarg);
 	}
-	if (interval < LEAST_INTERVAL_NS)
-		usage_error("so short an interval would mostly show kprof; give 100ms or more");
+	check_interval(interval);
 	if (optind < argc)
 		usage_error("top runs no command; use -p, or 'kprof record -- %s'", argv[optind]);
 	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))

@@ -11,7 +11,6 @@
 #define DEFAULT_HZ "19"
 /* Two intervals are in the kernel at a time, each with at most this. */
 #define DEFAULT_MEMORY "6M"
-#define LEAST_INTERVAL_NS (NSEC_PER_SEC / 10)
 #define MAPPED_BYTES_LEAST (64 << 10)
 #define CLOCK_STEP_NS NSEC_PER_SEC
 
@@ -122,8 +121,7 @@ static void parse(struct watcher *watcher, int argc, char **argv)
 	}
 	if (argc - optind != 1 || !*argv[optind])
 		usage_error("name one directory, as in 'kprof watch /var/lib/kprof'");
-	if (watcher->interval_ns < LEAST_INTERVAL_NS)
-		usage_error("so short an interval would mostly show kprof; give 100ms or more");
+	check_interval(watcher->interval_ns);
 	if (watcher->limits.age_ns < watcher->interval_ns)
 		usage_error("--keep is shorter than an interval; give it a unit, as in 12h or 30d");
 	if (settings_find(&watcher->sampling.settings, "timeline"))

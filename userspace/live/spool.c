@@ -6,7 +6,7 @@
 
 #include "live/spool.h"
 #include "live/waiter.h"
-#include "output/output.h"
+#include "output/file.h"
 
 /* The timeline cannot be polled, since the hooks wake nobody. */
 #define NAP_NS (NSEC_PER_SEC / 200)

@@ -40,17 +40,9 @@ struct archive {
 	uint64_t believed_at; /* since boot */
 };
 
-static uint64_t since_boot(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_BOOTTIME, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-}
-
 static uint64_t believed_now(struct archive *archive)
 {
-	uint64_t uptime = since_boot();
+	uint64_t uptime = clock_ns(CLOCK_BOOTTIME);
 	int64_t boot = moment_now() - uptime;
 
 	if (!archive->believed_at || boot < archive->boot + (int64_t)NSEC_PER_MINUTE ||

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "output/destination.h"
+#include "output/file.h"
 #include "util/path.h"
 
 #define WORD_MAX 64

@@ -7,9 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output/output.h"
+#include "output/file.h"
 #include "util/path.h"
 #include "util/user.h"
+#include "util/util.h"
 
 #define TEMPORARY ".kprof-XXXXXX"
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <string.h>
 
+#include "output/file.h"
 #include "output/flame.h"
 #include "output/output.h"
 #include "profile/listing.h"

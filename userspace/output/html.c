@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The self-contained page: the files in viewer/, and the profile as viewer/data.js reads it. */
 #include <inttypes.h>
-#include <json.h>
 #include <stdlib.h>
 
+#include "output/json.h"
 #include "output/page_rows.h"
 #include "output/viewer.h"
 #include "profile/listing.h"
@@ -11,7 +11,6 @@
 #define DIGIT_BITS 5
 #define DIGIT_BASE (1 << DIGIT_BITS)
 #define FIRST_DIGIT '?'
-#define NSEC_PER_MSEC 1000000
 
 /*
  * The long tables are numbers in base 32, least digit first, as characters that mean nothing in
@@ -84,10 +83,8 @@ static json_object *append_object(json_object *array)
 /* Frees @strings. */
 static json_object *take_strings(struct strings *strings)
 {
-	json_object *array = json_object_new_array();
+	json_object *array = json_of_strings(strings);
 
-	for (uint32_t i = 1; i < strings->end; i++)
-		json_object_array_add(array, json_object_new_string(strings->at[i]));
 	strings_free(strings);
 	return array;
 }
@@ -107,19 +104,9 @@ static void describe_bars(json_object *side, const struct slots *bars)
 
 static void describe_side(json_object *side, const struct profile *profile, const char *note)
 {
-	json_object *facts = add(side, "facts", json_object_new_object());
 	struct strings notes;
 
-	for (uint32_t i = 1; i < profile->facts.end; i++) {
-		const struct fact *fact = &profile->facts.at[i];
-		char *key = escape(profile_string(profile, fact->key), "");
-		char *text = escape(profile_string(profile, fact->text), "");
-
-		add(facts, key,
-		    *text ? json_object_new_string(text) : json_object_new_uint64(fact->number));
-		free(key);
-		free(text);
-	}
+	add(side, "facts", json_of_facts(profile));
 	strings_init(&notes);
 	profile_notes(profile, &notes);
 	strings_add(&notes, note ?: "");

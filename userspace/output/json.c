@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Listings and comparisons for scripts. Names are escaped as everywhere else. */
-#include <json.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "output/json.h"
 #include "output/output.h"
 #include "profile/compare.h"
 #include "profile/timeline.h"
@@ -33,12 +33,12 @@ static json_object *new_name(const struct profile *profile, uint32_t string)
 	return name;
 }
 
-static json_object *new_notes(const struct strings *notes)
+json_object *json_of_strings(const struct strings *strings)
 {
 	json_object *array = json_object_new_array();
 
-	for (uint32_t i = 1; i < notes->end; i++)
-		json_object_array_add(array, json_object_new_string(notes->at[i]));
+	for (uint32_t i = 1; i < strings->end; i++)
+		json_object_array_add(array, json_object_new_string(strings->at[i]));
 	return array;
 }
 
@@ -62,7 +62,7 @@ static void close_rows(FILE *out)
 	fputs("\n]}\n", out);
 }
 
-static json_object *new_facts(const struct profile *profile)
+json_object *json_of_facts(const struct profile *profile)
 {
 	json_object *facts = json_object_new_object();
 
@@ -138,8 +138,8 @@ static json_object *new_head(const struct profile *profile)
 	add(head, "unit", json_object_new_string(profile_unit(profile)));
 	add(head, "weight", json_object_new_uint64(profile->weight));
 	add(head, "count", json_object_new_uint64(profile->count));
-	add(head, "facts", new_facts(profile));
-	add(head, "notes", new_notes(&notes));
+	add(head, "facts", json_of_facts(profile));
+	add(head, "notes", json_of_strings(&notes));
 	strings_free(&notes);
 	return head;
 }
@@ -220,7 +220,7 @@ void print_comparison_json(FILE *out, const struct comparison *comparison)
 		add(figures, "amount", new_real(comparison->all.amount[side]));
 		add(head, side_names[side], figures);
 	}
-	add(head, "notes", new_notes(&comparison->notes));
+	add(head, "notes", json_of_strings(&comparison->notes));
 	add(head, "changed", json_object_new_uint64(comparison->real));
 
 	open_rows(out, head);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The formats that a profile can be saved in, and saving a file safely. */
+/* The formats that a profile can be saved in. */
 #ifndef KPROF_OUTPUT_H
 #define KPROF_OUTPUT_H
 
@@ -20,15 +20,6 @@ const struct format *format_find(const char *name, const char *path);
 
 /* Writes @path, "-" being standard output. Returns 0, or -1 after a message. */
 int output_save(const char *path, const struct format *format, const struct profile *profile);
-
-/*
- * file.c: a file that only its owner can read, and that takes the place of @path once it is whole.
- * Under sudo the owner is the user who ran that.
- * One can be open at a time. output_open() returns NULL after a message. output_close() keeps the
- * file only if @error is 0 and all writes went well, and returns 0 then.
- */
-FILE *output_open(const char *path);
-int output_close(FILE *out, const char *path, int error);
 
 int output_folded(FILE *out, const struct profile *profile);
 int output_pprof(FILE *out, const struct profile *profile);

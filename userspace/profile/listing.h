@@ -60,7 +60,7 @@ static inline uint64_t entry_figure(const struct listing *listing, const struct 
 struct listing *listing_new(const struct profile *profile, enum group_by by);
 void listing_free(struct listing *listing);
 
-/* Heaviest first, by self weight. */
+/* group.c: heaviest first, by self weight. */
 struct listing *list_groups(const struct profile *profile, enum group_by by);
 
 /* The entry that @row falls under, by anything but code or kind. The caller frees it. */

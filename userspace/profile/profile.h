@@ -148,8 +148,8 @@ struct reading {
 };
 
 /*
- * Reads and merges the recordings in these files and directories; "-" is standard input. No file
- * needs a size or has to be seekable. On failure they tell the user why and return NULL.
+ * load.c: reads and merges the recordings in these files and directories; "-" is standard input.
+ * No file needs a size or has to be seekable. On failure they tell the user why and return NULL.
  */
 struct profile *profile_load(char *const *paths, size_t count);
 struct profile *profile_load_as(char *const *paths, size_t count, const struct reading *reading);
@@ -174,7 +174,7 @@ static inline uint32_t profile_frame_symbol(const struct profile *profile, uint3
 	return profile->functions.at[profile->frames.at[frame].function].symbol;
 }
 
-/* Names that are safe to show. The caller frees them. */
+/* names.c: names that are safe to show. The caller frees them. */
 char *profile_symbol_name(const struct profile *profile, uint32_t symbol); /* mod.fn#2 */
 char *profile_folded_name(const struct profile *profile, uint32_t symbol); /* fn#2 [mod] */
 char *profile_task_name(const struct profile *profile, uint32_t task); /* also for task 0 */

@@ -15,7 +15,7 @@ const char *const figure_names[FIGURES] = {
 	[FIGURE_FREED] = "freed",	  [FIGURE_OPEN] = "open",
 };
 
-void call_tally_add(struct call_tally *tally, const struct call_tally *more)
+static void call_tally_add(struct call_tally *tally, const struct call_tally *more)
 {
 	tally->count += more->count;
 	tally->max = MAX(tally->max, more->max);

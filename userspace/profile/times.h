@@ -41,8 +41,6 @@ struct call_tally {
 	struct call_sums sums;
 };
 
-void call_tally_add(struct call_tally *tally, const struct call_tally *more);
-
 /* For each of @paths, the calls that ended there. The caller frees the array. */
 struct paths;
 struct call_tally *tally_calls(const struct profile *profile, const struct paths *paths);

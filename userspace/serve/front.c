@@ -17,7 +17,6 @@
 
 #define REQUEST_BYTES_MAX (16 << 10)
 #define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
-#define NSEC_PER_MSEC 1000000
 #define STATUS_END 600
 
 struct front {

@@ -20,10 +20,7 @@ struct typed {
 
 uint64_t moment_now(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_REALTIME, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+	return clock_ns(CLOCK_REALTIME);
 }
 
 static void skip_blanks(const char **at)

@@ -60,6 +60,14 @@ void append(char **text, const char *format, ...)
 	free(tail);
 }
 
+uint64_t clock_ns(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
 char *trim(char *text)
 {
 	size_t length = strlen(text);

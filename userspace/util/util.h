@@ -7,12 +7,14 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/param.h>
+#include <time.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define BIT(n) (1U << (n))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define EXIT_SIGNAL(number) (128 + (number)) /* as a shell reports it */
 #define GZIP_WINDOW_BITS (15 + 16) /* asks zlib for a gzip wrapper */
+#define NSEC_PER_MSEC 1000000
 #define NSEC_PER_SEC 1000000000ULL
 #define __printf(string, first) __attribute__((__format__(printf, string, first)))
 #define __always_unused __attribute__((__unused__))
@@ -31,6 +33,8 @@ void *xreallocarray(void *old, size_t count, size_t size);
 char *xstrdup(const char *text);
 __printf(1, 2) char *xasprintf(const char *format, ...);
 __printf(2, 3) void append(char **text, const char *format, ...); /* to an allocated one */
+
+uint64_t clock_ns(clockid_t clock);
 
 /* Removes blanks from both ends, in place. */
 char *trim(char *text);

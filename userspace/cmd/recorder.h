@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What record and time share: they differ only in their arguments and their summary. */
-#ifndef KPROF_RECORD_H
-#define KPROF_RECORD_H
+#ifndef KPROF_RECORDER_H
+#define KPROF_RECORDER_H
 
 #include "cmd/sampling.h"
 #include "live/child.h"
