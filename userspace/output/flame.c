@@ -32,28 +32,39 @@ static uint32_t stack_symbol(const struct profile *profile, uint32_t stack)
 	return profile_frame_symbol(profile, profile->stacks.at[stack].frame);
 }
 
-static uint32_t add_module(struct flame *flame, const struct profile *profile, uint32_t symbol)
+/* @known has a place for each of the profile's strings, and spares spelling a module again. */
+static uint32_t add_module(struct flame *flame, const struct profile *profile, uint32_t symbol,
+			   uint32_t *known)
 {
-	const char *name = profile_string(profile, profile->symbols.at[symbol].module_name);
-	struct flame_module module = { .text = strings_take(&flame->texts, escape(name, "")) };
+	uint32_t name = profile->symbols.at[symbol].module_name;
 
-	return module.text ? table_intern(&flame->modules.table, &module) : 0;
+	if (name && !known[name]) {
+		struct flame_module module = {
+			.text = strings_take(&flame->texts,
+					     escape(profile_string(profile, name), "")),
+		};
+
+		known[name] = table_intern(&flame->modules.table, &module);
+	}
+	return known[name];
 }
 
 static void weigh_modules(struct flame *flame, const struct profile *profile)
 {
 	uint64_t *weights = xcalloc(profile->symbols.end, sizeof(*weights));
+	uint32_t *modules = xcalloc(profile->strings.end, sizeof(*modules));
 
 	for (uint32_t i = 1; i < profile->rows.end; i++)
 		weights[stack_symbol(profile, profile->rows.at[i].stack)] +=
 			profile->rows.at[i].weight;
 	for (uint32_t symbol = 1; symbol < profile->symbols.end; symbol++) {
-		uint32_t module = add_module(flame, profile, symbol);
+		uint32_t module = add_module(flame, profile, symbol, modules);
 
 		if (weights[symbol])
 			flame->modules.at[module].share += 1.0 * weights[symbol] / profile->weight;
 	}
 	free(weights);
+	free(modules);
 }
 
 static int compare_modules(const void *left, const void *right)
@@ -85,15 +96,16 @@ static void colour_modules(struct flame *flame)
 	}
 }
 
-static uint32_t add_name(struct flame *flame, const struct profile *profile, uint32_t symbol)
+static uint32_t add_name(struct flame *flame, const struct profile *profile, uint32_t symbol,
+			 uint32_t module)
 {
-	struct flame_name name = { .module = add_module(flame, profile, symbol) };
-	const char *module = flame->texts.at[flame->modules.at[name.module].text];
-	char *qualified = profile_symbol_name(profile, symbol);
+	struct flame_name name = {
+		.module = module,
+		.text = strings_take(&flame->texts, profile_function_name(profile, symbol)),
+	};
 
-	name.text = strings_add(&flame->texts, qualified + (*module ? strlen(module) + 1 : 0));
-	name.state = wall_state_of(qualified);
-	free(qualified);
+	if (!module)
+		name.state = wall_state_of(flame->texts.at[name.text]);
 	return table_intern(&flame->names.table, &name);
 }
 
@@ -106,6 +118,7 @@ static uint32_t add_heading(struct flame *flame, uint32_t module, uint32_t text)
 static struct link *link_stacks(struct flame *flame, const struct profile *profile)
 {
 	uint32_t *name_of_symbol = xcalloc(profile->symbols.end, sizeof(*name_of_symbol));
+	uint32_t *modules = xcalloc(profile->strings.end, sizeof(*modules));
 	struct link *links = xcalloc(profile->stacks.end, sizeof(*links));
 	bool *used = profile_used_stacks(profile);
 
@@ -116,12 +129,15 @@ static struct link *link_stacks(struct flame *flame, const struct profile *profi
 		if (!used[stack])
 			continue;
 		if (!name_of_symbol[symbol])
-			name_of_symbol[symbol] = add_name(flame, profile, symbol);
+			name_of_symbol[symbol] =
+				add_name(flame, profile, symbol,
+					 add_module(flame, profile, symbol, modules));
 		links[stack].name = name_of_symbol[symbol];
 		links[stack].next_sibling = links[parent].first_child;
 		links[parent].first_child = stack;
 	}
 	free(name_of_symbol);
+	free(modules);
 	free(used);
 	return links;
 }
@@ -170,8 +186,9 @@ static void fill_node(struct builder *builder, uint32_t node, uint32_t first, ui
 		queue_children(builder, member);
 	}
 	children_end = builder->pending.end;
-	qsort(builder->pending.at + children, children_end - children, sizeof(struct member),
-	      compare_members);
+	if (children_end - children > 1)
+		qsort(builder->pending.at + children, children_end - children,
+		      sizeof(struct member), compare_members);
 	for (first = children; first < children_end; first = end) {
 		child.name = builder->pending.at[first].name;
 		for (end = first; end < children_end; end++)

@@ -2,6 +2,7 @@
 /* The self-contained page: the files in viewer/, and the profile as viewer/data.js reads it. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "output/json.h"
 #include "output/page_rows.h"
@@ -172,55 +173,61 @@ static void add_colour(json_object *array, const char *name, struct flame_colour
 	add(object, "saturation", json_object_new_int(colour.saturation));
 }
 
-static void describe_names(json_object *data, const struct flame *flame)
+static void describe_colours(json_object *data, const struct flame *flame)
 {
 	json_object *modules = add(data, "modules", json_object_new_array());
 	json_object *states = add(data, "states", json_object_new_array());
-	json_object *functions = add(data, "functions", json_object_new_array());
 
 	for (uint32_t i = 0; i < flame->modules.end; i++)
 		add_colour(modules, flame->texts.at[flame->modules.at[i].text],
 			   flame->modules.at[i].colour);
 	for (int state = 0; flame->has_states && state < WALL_STATES; state++)
 		add_colour(states, wall_parts[state].marker ?: "", flame_state_colours[state]);
-	for (uint32_t i = 1; i < flame->names.end; i++) {
-		const struct flame_name *name = &flame->names.at[i];
-		json_object *object = append_object(functions);
-
-		add(object, "name", json_object_new_string(flame->texts.at[name->text]));
-		add(object, "module", json_object_new_int(name->module));
-		if (name->state)
-			add(object, "state", json_object_new_int(name->state));
-		if (name->is_heading)
-			add(object, "isHeading", json_object_new_boolean(true));
-	}
 }
 
 /* Within a script, "</script" and "<!--" are markup even inside a string. */
-static int put_json(FILE *out, json_object *data)
+static void put_json(FILE *out, json_object *value, size_t left_off)
 {
-	const char *text = json_object_to_json_string_ext(data, JSON_C_TO_STRING_PLAIN);
+	size_t length;
+	const char *text = json_object_to_json_string_length(value, JSON_C_TO_STRING_PLAIN,
+							     &length);
+	const char *end, *bracket;
 
 	if (!text)
-		return fail("out of memory");
-	fputs("<script type=\"application/json\" id=\"data\">", out);
-	for (; *text; text++) {
-		if (*text == '<')
-			fputs("\\u003c", out);
-		else
-			putc_unlocked(*text, out);
+		errx(EXIT_FAILURE, "out of memory");
+	end = text + length - left_off;
+	for (; (bracket = memchr(text, '<', end - text)); text = bracket + 1) {
+		fwrite_unlocked(text, 1, bracket - text, out);
+		fputs_unlocked("\\u003c", out);
 	}
-	end_script(out);
-	return 0;
+	fwrite_unlocked(text, 1, end - text, out);
 }
 
-static int put_data(FILE *out, const struct flame *flame)
+/* One by one, since an object for each would take more memory than the whole profile. */
+static void put_functions(FILE *out, const struct flame *flame)
+{
+	json_object *text = json_object_new_string("");
+
+	for (uint32_t i = 1; i < flame->names.end; i++) {
+		const struct flame_name *name = &flame->names.at[i];
+
+		json_object_set_string(text, flame->texts.at[name->text]);
+		fputs_unlocked(i > 1 ? ",{\"name\":" : "{\"name\":", out);
+		put_json(out, text, 0);
+		fprintf(out, ",\"module\":%" PRIu32, name->module);
+		if (name->state)
+			fprintf(out, ",\"state\":%" PRIu32, name->state);
+		fputs_unlocked(name->is_heading ? ",\"isHeading\":true}" : "}", out);
+	}
+	json_object_put(text);
+}
+
+static void put_data(FILE *out, const struct flame *flame)
 {
 	json_object *data = json_object_new_object();
 	json_object *sides = add(data, "sides", json_object_new_array());
 	json_object *menus = add(data, "labels", json_object_new_array());
 	struct strings values[PAGE_LABELS];
-	int error;
 
 	for (int label = 0; label < PAGE_LABELS; label++)
 		strings_init(&values[label]);
@@ -242,25 +249,28 @@ static int put_data(FILE *out, const struct flame *flame)
 		add(menu, "name", json_object_new_string(page_label_title(label)));
 		add(menu, "values", take_strings(&values[label]));
 	}
-	describe_names(data, flame);
+	describe_colours(data, flame);
 	add(data, "title", json_object_new_string(flame->title));
 	add(data, "hasStacks", json_object_new_boolean(flame->has_stacks));
-	error = put_json(out, data);
+	fputs("<script type=\"application/json\" id=\"data\">", out);
+	put_json(out, data, strlen("}"));
 	json_object_put(data);
-	return error;
+	fputs(",\"functions\":[", out);
+	put_functions(out, flame);
+	fputs("]}", out);
+	end_script(out);
 }
 
 int output_html_diff(FILE *out, const struct profile *old, const struct profile *new)
 {
 	struct flame *flame = flame_new(old, new);
-	int error;
 
 	fprintf(out, "%s<style>\n%s</style>\n", viewer_page, viewer_style);
-	error = put_data(out, flame);
+	put_data(out, flame);
 	fprintf(out, "<script>\n%s", viewer_script);
 	end_script(out);
 	flame_free(flame);
-	return error;
+	return 0;
 }
 
 int output_html(FILE *out, const struct profile *profile)

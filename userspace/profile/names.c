@@ -30,6 +30,15 @@ static char *spell_function(const struct profile *profile, const struct symbol *
 	return result;
 }
 
+/* Every function of a report comes through here, and printf() would double its cost. */
+static char *qualify(const char *module, const char *name)
+{
+	char *result = xreallocarray(NULL, strlen(module) + strlen(name) + sizeof("."), 1);
+
+	stpcpy(stpcpy(stpcpy(result, module), "."), name);
+	return result;
+}
+
 static char *spell_symbol(const struct profile *profile, uint32_t number, bool folded)
 {
 	const struct symbol *symbol = &profile->symbols.at[number];
@@ -42,7 +51,7 @@ static char *spell_symbol(const struct profile *profile, uint32_t number, bool f
 	else if (folded)
 		result = xasprintf("%s [%s]", name, module);
 	else
-		result = xasprintf("%s.%s", module, name);
+		result = qualify(module, name);
 	free(module);
 	free(name);
 	return result;
@@ -51,6 +60,11 @@ static char *spell_symbol(const struct profile *profile, uint32_t number, bool f
 char *profile_symbol_name(const struct profile *profile, uint32_t symbol)
 {
 	return spell_symbol(profile, symbol, false);
+}
+
+char *profile_function_name(const struct profile *profile, uint32_t symbol)
+{
+	return spell_function(profile, &profile->symbols.at[symbol], "");
 }
 
 char *profile_folded_name(const struct profile *profile, uint32_t symbol)

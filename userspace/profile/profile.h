@@ -176,6 +176,7 @@ static inline uint32_t profile_frame_symbol(const struct profile *profile, uint3
 
 /* names.c: names that are safe to show. The caller frees them. */
 char *profile_symbol_name(const struct profile *profile, uint32_t symbol); /* mod.fn#2 */
+char *profile_function_name(const struct profile *profile, uint32_t symbol); /* fn#2 */
 char *profile_folded_name(const struct profile *profile, uint32_t symbol); /* fn#2 [mod] */
 char *profile_task_name(const struct profile *profile, uint32_t task); /* also for task 0 */
 char *profile_waker_name(const struct profile *profile, uint32_t task);

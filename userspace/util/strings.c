@@ -1,28 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
+#include <uthash.h>
 
 #include "util/strings.h"
 #include "util/util.h"
-
-/* uthash's own functions have no seed, so a file could make all its names collide. */
-static unsigned int seeded_hash(const unsigned char *bytes, size_t length)
-{
-	static uint64_t seed;
-	uint64_t hash;
-
-	if (!seed)
-		memcpy(&seed, (void *)getauxval(AT_RANDOM), sizeof(seed));
-	for (hash = seed; length--;) {
-		hash = (hash ^ *bytes++) * 0x9e3779b97f4a7c15;
-		hash ^= hash >> 32;
-	}
-	return hash;
-}
-
-#define HASH_FUNCTION(key, length, hash) ((hash) = seeded_hash((const void *)(key), length))
-#include <uthash.h>
 
 struct string_entry {
 	UT_hash_handle hh;
@@ -48,16 +30,19 @@ void strings_free(struct strings *strings)
 uint32_t strings_add_bytes(struct strings *strings, const void *bytes, size_t length)
 {
 	struct string_entry *entry;
+	unsigned int hash;
 	const char *text;
 
 	if (!length)
 		return 0;
-	HASH_FIND(hh, strings->index, bytes, length, entry);
+	/* uthash's own functions have no seed, so a file could make all its names collide. */
+	hash = table_hash_text(bytes, length);
+	HASH_FIND_BYHASHVALUE(hh, strings->index, bytes, length, hash, entry);
 	if (!entry) {
 		entry = xcalloc(1, sizeof(*entry) + length + 1);
 		text = memcpy(entry->text, bytes, length);
 		entry->number = table_append(&strings->table, &text);
-		HASH_ADD_KEYPTR(hh, strings->index, text, length, entry);
+		HASH_ADD_KEYPTR_BYHASHVALUE(hh, strings->index, text, length, hash, entry);
 	}
 	return entry->number;
 }

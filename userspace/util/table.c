@@ -7,6 +7,7 @@
 #include "util/util.h"
 
 #define FIRST_SLOTS 16
+#define CACHED_SLOTS (16 << 10) /* so few are at hand without a prefetch */
 
 /* Random, so that no file can be made whose keys all collide. */
 static uint64_t seed;
@@ -46,17 +47,32 @@ uint32_t table_append(struct table *table, const void *record)
 	return table->end++;
 }
 
-static uint64_t hash_key(const struct table *table, const char *key)
+static uint64_t mix(uint64_t hash, uint32_t word)
+{
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+	return hash ^ hash >> 32;
+}
+
+static uint64_t hash_words(const char *key, size_t size)
 {
 	uint64_t hash = seed;
 
-	for (size_t i = 0; i < table->key_size; i += sizeof(uint32_t)) {
+	for (size_t i = 0; i < size; i += sizeof(uint32_t)) {
 		uint32_t word;
 
 		memcpy(&word, key + i, sizeof(word));
-		hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-		hash ^= hash >> 32;
+		hash = mix(hash, word);
 	}
+	return hash;
+}
+
+uint64_t table_hash_text(const char *text, size_t length)
+{
+	size_t done = length - length % sizeof(uint32_t);
+	uint64_t hash = hash_words(text, done);
+
+	while (done < length)
+		hash = mix(hash, (unsigned char)text[done++]);
 	return hash;
 }
 
@@ -66,7 +82,7 @@ static uint64_t hash_key(const struct table *table, const char *key)
  */
 static uint32_t find_or_place(struct table *table, const void *key, uint32_t number)
 {
-	uint64_t hash = hash_key(table, key);
+	uint64_t hash = hash_words(key, table->key_size);
 	uint32_t mask = table->slot_count - 1, tag = hash >> 32 & ~mask;
 
 	for (;; hash++) {
@@ -84,9 +100,9 @@ static uint32_t find_or_place(struct table *table, const void *key, uint32_t num
 
 void table_prefetch(const struct table *table, const void *record)
 {
-	if (table->slots)
-		__builtin_prefetch(
-			&table->slots[hash_key(table, record) & (table->slot_count - 1)]);
+	if (table->slot_count > CACHED_SLOTS)
+		__builtin_prefetch(&table->slots[hash_words(record, table->key_size) &
+						 (table->slot_count - 1)]);
 }
 
 void table_drop_index(struct table *table)

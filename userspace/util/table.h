@@ -51,6 +51,9 @@ void table_prefetch(const struct table *table, const void *record);
 /* Makes room in the index for this many records, which spares rebuilding it on the way. */
 void table_expect(struct table *table, size_t records);
 
+/* For an index of texts beside a table. It is seeded anew in each process, by table_init(). */
+uint64_t table_hash_text(const char *text, size_t length);
+
 /* Frees the index. Needed after records were moved or their keys changed. */
 void table_drop_index(struct table *table);
 
