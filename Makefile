@@ -17,7 +17,7 @@ sourcedir := $(SRCDIR)/kprofiler-$(version)
 units := $(notdir $(wildcard packaging/systemd/*))
 
 .PHONY: all module tool install install-tool install-module uninstall deb clean clean-module
-.PHONY: setup demo lint check check-full test shell bench
+.PHONY: setup demo lint check check-full test shell bench compare
 
 all: module tool
 
@@ -114,3 +114,6 @@ shell: setup
 bench:
 	scripts/setup full
 	scripts/bench
+
+compare: setup
+	scripts/compare

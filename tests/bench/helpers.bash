@@ -23,6 +23,8 @@ finish() {
 insmod "$BUILD/kprofiler.ko"
 insmod "$MODULES/kpwork.ko"
 trap finish EXIT
+# Until something has seeded it, the kernel takes a slow way to each random number.
+head -c 1 /dev/urandom >/dev/null
 
 ctl() {
 	echo "$*" >"$K/ctl"

@@ -171,7 +171,7 @@ void print_text(FILE *out, const struct profile *profile, const struct listing *
 			listing->hidden);
 	else if (listing->hidden)
 		fprintf(out,
-			"# %zu more rows hold %s of self; see 'kprof report --limit --threshold'\n",
+			"# %zu more rows hold %s of self; see kprof report's --limit and --threshold\n",
 			listing->hidden, format_amount(listing->hidden_weight, unit).text);
 }
 
