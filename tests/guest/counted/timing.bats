@@ -27,8 +27,9 @@ check_basics() {
 	near "${t[mean_ns t_outer]}" $((11000 * US)) 1
 	near "${t[self_ns t_outer]}" $((20 * 10000 * US)) 1
 	near "${t[total_ns t_inner]}" $((20 * 1000 * US)) 1
-	# A hundred timed calls inside it would add a sixth or more, if their cost stayed in.
-	near "${t[min_ns t_many_empty]}" $((101 * US)) 3
+	# A hundred timed calls inside it would add a sixth or more, if their cost stayed in. Under lockdep
+	# a probe costs much less with interrupts off, as here, than it did in the calibration.
+	excused=$CHECKED near "${t[min_ns t_many_empty]}" $((101 * US)) 3
 	holds "${weight[kptimed.t_outer]} == ${t[self_ns t_outer]}" \
 		"$(stacks '^bash;t_outer \[kptimed\];t_inner \[kptimed\]$') == ${t[self_ns t_inner]}" \
 		"${t[stack_min t_outer]} > 200 && ${t[stack_min t_inner]} > ${t[stack_max t_outer]} && ${t[stack_max t_inner]} < 3000"
@@ -336,7 +337,8 @@ check_timeline() {
 		"enter 1 t_outer bash $BASHPID,enter 1 t_inner bash $BASHPID,leave 1 t_inner bash $BASHPID,leave 1 t_outer bash $BASHPID," ]]
 	grep -q ' enter 1 0 t_inner t_outer ' /tmp/events
 	near "$(awk '$5 == "t_inner" { time = $1 - time } END { print time }' /tmp/events)" $((1000 * US)) 10
-	[[ $(awk '$5 == "t_allocate" { printf "%s ", $9 }' /tmp/events) == '0 1280 1280 2560 ' ]]
+	mapfile -t bytes < <(awk '$5 == "t_allocate" { print $9 }' /tmp/events)
+	holds "${#bytes[@]} == 4" "${bytes[0]} == 0" "${bytes[1]} == 1280" "${bytes[2]} == 1280" "${bytes[3]} == 2560"
 }
 
 @test "the timeline has each enter and leave, with task, call site and bytes, and ends with the rows" {

@@ -68,7 +68,9 @@ names_are_right() {
 	unload
 	make_tree
 	chown -R 1234 tree
-	doctor 0 "ok +headers.*ok +module +record will load $PWD/tree/kprofiler.ko.*note +PMU +none.*-dbg.*Ready" \
+	# Kernels that are built from source have no headers in the guest.
+	[[ -d /lib/modules/$(uname -r)/build ]] && headers=ok || headers=note
+	doctor 0 "$headers +headers.*ok +module +record will load $PWD/tree/kprofiler.ko.*note +PMU +none.*-dbg.*Ready" \
 		tree/userspace/kprof
 	[[ ! -d $K ]]
 	ends 0 "loaded $PWD/tree/kprofiler.ko" tree/userspace/kprof record true

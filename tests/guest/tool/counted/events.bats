@@ -39,6 +39,7 @@ record_work() {
 }
 
 @test "irqoff, alloc and inuse have their units and their bias" {
+	needs_plain_kernel
 	enter_scratch
 	record_work irqoff 'irqoff 100 25000'
 	figures
