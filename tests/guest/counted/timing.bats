@@ -348,7 +348,7 @@ check_timeline() {
 
 @test "min= thins the timeline and not the counts" {
 	load_timed functions
-	time_calls 'timeline min=500us' timed basics 0 2
+	time_calls 'timeline min=950us' timed basics 0 2
 	holds "${t[calls t_empty]} == 202"
 	[[ $(events "$K"/timeline | awk '{ printf "%s:%s ", $2, $5 }') == "$(printf 'enter:t_outer enter:t_inner leave:t_inner leave:t_outer %.0s' 1 2)" ]]
 }

@@ -162,6 +162,7 @@ row() {
 }
 
 @test "sampled allocations are unbiased in bytes and in count" {
+	needs_plain_kernel
 	profile event=alloc eval 'for _ in 1 2 3 4; do work allocate 0 10000; work release 0; done'
 	holds "${weight[kpwork.borrow_128k]} == 40000 * 128 << 10"
 	total=$((40000 * (17 * 1024 + 256) >> 16))

@@ -147,8 +147,11 @@ names_are_right() {
 	make_tree
 	ends 1 'lockdown admits only modules with a trusted signature' tree/userspace/kprof record true
 	doctor 1 "FAIL +signature.*mokutil.*sign-file .*$PWD/tree/kprofiler.ko" tree/userspace/kprof
-	xz -dcf "$(modinfo -n dummy)" >tree/kprofiler.ko
-	doctor 0 "note +signature +signed by '" tree/userspace/kprof
+	# Only Debian's kernels bring a signed module to stand in.
+	if [[ ! $CHECKED ]]; then
+		xz -dcf "$(modinfo -n dummy)" >tree/kprofiler.ko
+		doctor 0 "note +signature +signed by '" tree/userspace/kprof
+	fi
 
 	echo confidentiality >/sys/kernel/security/lockdown
 	ends 1 'confidentiality lockdown forbids' tree/userspace/kprof record true

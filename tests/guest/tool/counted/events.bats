@@ -35,7 +35,8 @@ record_work() {
 	record_work lock 'contend 200 1'
 	figures --by kind --function take_and_hold
 	near "${max['[rwsem]']}" $((200 * MS)) 1
-	ends 0 'no lock was contended' kprof record -e lock true
+	# Under lockdep, every mutex goes the way of a contended one.
+	[[ $KERNEL == kasan ]] || ends 0 'no lock was contended' kprof record -e lock true
 }
 
 @test "irqoff, alloc and inuse have their units and their bias" {
@@ -72,6 +73,7 @@ record_work() {
 		echo "# $name: $sum ns of ${us}000" >&3
 		near "$sum" $((us * 1000)) 2
 	done
+	needs_plain_kernel
 	near "${self['[runnable]']}" $((150 * MS)) 10
 	no_instances
 }

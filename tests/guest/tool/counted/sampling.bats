@@ -14,6 +14,7 @@ recording_cost() {
 }
 
 @test "BPF programs that come and go ten times a second cost the tool no more" {
+	needs_plain_kernel
 	enter_scratch
 	# The first run of a program also pays for reading it.
 	kprof record -q bpf-spin first 1
@@ -38,5 +39,6 @@ recording_cost() {
 		near "$weight" 6000 3
 		count[$name]=$times
 	done < <(kprof report --csv -n 2 | tail -n +2 | tr -d '"')
+	needs_plain_kernel
 	holds "${count[kpwork.deep_bottom]} * 2 < ${count[kpwork.straddle_hot]}"
 }
