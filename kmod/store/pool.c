@@ -15,6 +15,9 @@
 /* Bounds the time that one refill keeps interrupts off. */
 #define BATCH_PAGES DIV_ROUND_UP(SZ_32K, PAGE_SIZE)
 
+/* With PREEMPT_RT the irq_work runs in a thread, which any real-time task can hold off. */
+#define SPARE_BYTES (IS_ENABLED(CONFIG_PREEMPT_RT) ? SZ_1M : SZ_64K)
+
 static unsigned int pages_lacking(const struct kprof_pool *pool)
 {
 	unsigned int wanted = atomic_long_read(&pool->used) / PAGE_SIZE + pool->spare_pages;
@@ -79,7 +82,7 @@ int kprof_pool_init(struct kprof_pool *pool, unsigned long size)
 	INIT_WORK(&pool->refill_later, refill_later);
 	pool->size = pages * PAGE_SIZE;
 	pool->spare_pages = BATCH_PAGES +
-			    DIV_ROUND_UP(SZ_64K + num_online_cpus() * SZ_8K, PAGE_SIZE);
+			    DIV_ROUND_UP(SPARE_BYTES + num_online_cpus() * SZ_8K, PAGE_SIZE);
 	pool->pages = kvcalloc(pages, sizeof(*pool->pages), GFP_KERNEL);
 	return pool->pages ? fill(pool, UINT_MAX, GFP_KERNEL) : -ENOMEM;
 }

@@ -118,7 +118,8 @@ void work_contend(ktime_t end, unsigned int kind)
 		sleep_until(ktime_get() + 100 * NSEC_PER_USEC, TASK_UNINTERRUPTIBLE);
 	if (kind == SPINLOCK) {
 		start_rival(&first, kind, 0, 2);
-		while (!spin_is_contended(&spinlock) && ktime_get() < end)
+		while (!IS_ENABLED(CONFIG_PREEMPT_RT) && !spin_is_contended(&spinlock) &&
+		       ktime_get() < end)
 			cond_resched();
 	}
 	take_and_hold(kind, 0, &holds);

@@ -31,7 +31,7 @@ split_is_right() {
 	for _ in {1..10}; do
 		profile '' work split 200 1000
 		split_is_right 200
-		near "${fact[samples]}" $((fact[elapsed_ns] / 1000000)) 0 1
+		near $((fact[samples] + fact[idle_hidden])) $((fact[elapsed_ns] / 1000000)) 0 1
 	done
 }
 
@@ -93,10 +93,10 @@ split_is_right() {
 	profile '' work irqoff 2000 20000
 	near "${weight['[blind]']}" 950 2
 	near "${weight[kpwork.with_irqs_on]}" 1000 2
-	near "${fact[samples]}" $((fact[elapsed_ns] / 1000000)) 0 1
+	near $((fact[samples] + fact[idle_hidden])) $((fact[elapsed_ns] / 1000000)) 0 1
 	grep -q '^# .*\[blind\]' "$K"/showprocs
 	profile hz=50000 work irqoff 400 200000
-	near "${fact[samples]}" $((fact[elapsed_ns] / 20000)) 0 2
+	near $((fact[samples] + fact[idle_hidden])) $((fact[elapsed_ns] / 20000)) 0 2
 }
 
 @test "short stretches with interrupts off bring a warning, and plain work none" {

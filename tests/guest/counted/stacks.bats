@@ -69,7 +69,7 @@ steps() {
 	wait
 	ctl stop
 	# Some kernels leave much of it to ksoftirqd, which has to wait.
-	holds "$(stacks '^\[softirq\];(handle_softirqs|__do_softirq);.*soft_burst \[kpwork\]$') > 10"
+	holds "$(stacks '^\[softirq\];(handle_softirqs|__do_softirq)[.;].*soft_burst \[kpwork\]$') > 10"
 	holds "$(stacks 'soft_burst') == $(stacks '^\[softirq\];.*soft_burst')" "$(stacks 'softirq.*deep_') == 0"
 }
 
@@ -167,7 +167,9 @@ steps() {
 
 @test "thousands of short tasks lose labels, not stacks" {
 	needs_plain_kernel
-	profile 'stacks hz=20000 memory=4M' workload forks 4000
+	# The locks of PREEMPT_RT make for more, and deeper, stacks.
+	[[ $KERNEL == rt ]] && memory=5M || memory=4M
+	profile "stacks hz=20000 memory=$memory" workload forks 4000
 	holds 'fact[unlabelled] > 0' 'fact[dropped] == 0' "$(stacks '^workload;') > fact[samples] * 8 / 10"
 }
 
