@@ -113,17 +113,18 @@ steps() {
 @test "when memory runs out, flat counts stay exact and a late dominant stack survives" {
 	needs_plain_kernel
 	ctl start stacks hz=20000 memory=256K
-	named early deep 50 1
+	# What is known is a stack with its PC, so these two stay in a short loop.
+	named early leaf 50
 	named left paths 200 14
 	named late deep 1000 2
-	named other deep 50 1
+	named other leaf 50
 	ctl stop
 	totals_agree
 	holds 'fact[dropped] > 3000' 'fact[memory_bytes] <= 256 << 10' "$(stacks '^\[dropped\]$') == fact[dropped]" \
 		"$(rows dropped) == 0"
-	near "${weight[kpwork.deep_bottom]}" 22000 1 4
+	near "${weight[kpwork.deep_bottom]}" 20000 1 4
 	near "$(rows path_)" 4000 2
-	holds "$(stacks "work_deep \[kpwork\]$(steps 1);deep_bottom") > 1500" \
+	holds "$(stacks 'work_leaf \[kpwork\];straddle_hot') > 1500" \
 		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 1000" \
 		"$(stacks '^(early|late|other);.*path_') + $(stacks '^left;.*deep_') == 0"
 }
