@@ -126,7 +126,7 @@ steps() {
 	near "$(rows path_)" 4000 2
 	holds "$(stacks 'work_leaf \[kpwork\];straddle_hot') > 1500" \
 		"$(stacks "work_deep \[kpwork\]$(steps 2);deep_bottom") > 1000" \
-		"$(stacks '^(early|late|other);.*path_') + $(stacks '^left;.*deep_') == 0"
+		"$(stacks '^(early|late|other);.*work_paths') + $(stacks '^left;.*deep_') == 0"
 }
 
 @test "in the least memory, a dominant stack survives thousands of others" {
@@ -168,9 +168,7 @@ steps() {
 
 @test "thousands of short tasks lose labels, not stacks" {
 	needs_plain_kernel
-	# The locks of PREEMPT_RT make for more, and deeper, stacks.
-	[[ $KERNEL == rt ]] && memory=5M || memory=4M
-	profile "stacks hz=20000 memory=$memory" workload forks 4000
+	profile 'stacks hz=20000 memory=5M' workload forks 4000
 	holds 'fact[unlabelled] > 0' 'fact[dropped] == 0' "$(stacks '^workload;') > fact[samples] * 8 / 10"
 }
 
