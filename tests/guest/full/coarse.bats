@@ -7,7 +7,7 @@ load ../helpers
 
 @test "without high-resolution timers, samples come at the tick's rate and the bias is stated" {
 	profile stacks work deep 1000 1
-	holds 'fact[hz] == 250' "$(rows deep_bottom) > 100"
+	holds 'fact[hz] == 250' "$(stacks deep_bottom) > 100"
 	grep -q '^# without high-resolution timers' "$K"/showprocs
 	totals_agree
 	refused 'start event=irqoff' 'not supported' highres=on
