@@ -26,7 +26,7 @@ fail_each() {
 @test "a start survives the failure of each allocation" {
 	for options in "stacks pid=1 tid=1 comm=x cgroup=/" event={tick,page-faults,offcpu,irqoff,inuse} \
 		'event=calls timeline allocs functions=kpwork:split_60'; do
-		fail_each write 'start hz=1 memory=256K' "start memory=1M $options"
+		fail_each write 'start hz=1 memory=256K' "start memory=2M $options"
 	done
 }
 
