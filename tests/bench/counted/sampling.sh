@@ -22,13 +22,6 @@ compare_stacks fixed 'sample with a stack of 22 frames' 8
 row 'sample of irqoff, in time' "$(per_sample fixed ours "event=irqoff hz=$HZ")" "$unit" "$(least "$perf" "$bpftrace")" \
 	"empty timer $floor"
 
-job faults "workload faults 100000 >$scratch/took"
-took faults >/dev/null
-alone=$(took faults)
-beside 'page fault, as a perf event' "$(per_event faults 100000 ours 'event=page-faults period=1 stacks')" 1 \
-	perf "$(per_event faults 100000 perf_record -a -g --kernel-callchains -e page-faults -c 1)" \
-	bpftrace "$(per_event faults 100000 bpf 'software:page-faults:1 { @[kstack] = count(); } END { clear(@); }')"
-
 kernel_job long 'fixed 0 300000000'
 alone=$(took long)
 with=$(took long ours event=tick)
@@ -37,6 +30,13 @@ row 'tick sample' $(((with - alone) * 1000000000 / (with * $(fact hz)))) "$unit"
 kernel_job interrupts 'interrupts 0 200000'
 alone=$(took interrupts)
 row 'device interrupt, while sampling' "$(per_event interrupts 200000 ours hz=1)" "$unit" 100
+
+job faults "workload faults 100000 >$scratch/took"
+took faults >/dev/null
+alone=$(took faults)
+beside 'page fault, as a perf event' "$(per_event faults 100000 ours 'event=page-faults period=1 stacks')" 1 \
+	perf "$(per_event faults 100000 perf_record -a -g --kernel-callchains -e page-faults -c 1)" \
+	bpftrace "$(per_event faults 100000 bpf 'software:page-faults:1 { @[kstack] = count(); } END { clear(@); }')"
 
 job mixed "workload mixed 3000 >$scratch/took"
 compare_stacks mixed 'sample with a stack, mixed work, cold' 3

@@ -111,7 +111,7 @@ go() {
 	profile 'comm=spinner' eval 'work softirq 900 30 & (printf spinner >/proc/$BASHPID/comm; work deep 300 1); wait'
 	# With PREEMPT_RT a soft timer runs in a thread of its own, and interrupts nobody.
 	[[ $KERNEL == rt ]] && percent=0 || percent=30
-	share "${weight[kpwork.soft_burst]}" $percent 300
+	share "${weight[kpwork.soft_burst]}" "$percent" 300
 }
 
 @test "a target that does not exist is refused" {
