@@ -18,7 +18,10 @@ load ../helpers
 	rmmod kpvisit_{100..399}
 	ctl stop
 	# A stalled host can turn all of one module's samples into [blind].
-	holds "$(grep -cE ' kpvisit_[0-9]+\.a_exit ' "$K"/showprocs) > 290" "$(rows 'kpvisit.*unknown') == 0"
+	holds "$(grep -cE ' kpvisit_[0-9]+\.a_exit ' "$K"/showprocs) > 290"
+	# On arm64, calls to the kernel pass through veneers that no symbol covers.
+	[[ $(uname -m) == aarch64 ]] && most=$(($(rows a_exit) / 20)) || most=0
+	holds "$(rows 'kpvisit.*unknown') <= $most"
 }
 
 @test "a fork storm loses no stack at the defaults" {
