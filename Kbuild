@@ -11,7 +11,7 @@ objects-y += unwind/walk.o
 objects-$(CONFIG_UNWINDER_ORC) += unwind/cached.o unwind/rules.o
 objects-y += $(addprefix event/, capture.o event.o filter.o gate.o irq_log.o irqoff.o sample.o \
 	scratch.o session.o throttle.o timer.o)
-objects-y += $(addprefix event/calls/, extras.o scope.o timing.o)
+objects-y += $(addprefix event/calls/, extras.o hooks.o listeners.o scope.o timing.o)
 objects-$(CONFIG_PERF_EVENTS) += event/perf.o
 objects-$(CONFIG_TRACEPOINTS) += $(addprefix event/, alloc.o lock.o sched.o tick.o tracepoint.o \
 	waits.o calls/calibrate.o calls/source.o calls/target.o)
@@ -44,7 +44,7 @@ ccflags-y := -I$(src)/kmod -I$(src)/kmod/include -D'pr_fmt(fmt)=KBUILD_MODNAME "
 small := -Os $(if $(CONFIG_UNWINDER_ORC),-fno-omit-frame-pointer)
 fast := $(addprefix store/, live.o pool.o ranges.o stacks.o table.o) unwind/% \
 	$(addprefix event/, alloc.o capture.o irq_log.o lock.o sample.o sched.o tick.o timer.o waits.o) \
-	$(addprefix event/calls/, extras.o scope.o target.o) \
+	$(addprefix event/calls/, extras.o hooks.o scope.o target.o) \
 	$(addprefix report/, arena.o names.o set.o snapshot.o writer.o)
 $(foreach object,$(filter-out $(fast),$(objects-y)),$(eval CFLAGS_kmod/$(object) += $(small)))
 

@@ -3,7 +3,7 @@
 
 #include "code/kernel.h"
 #include "control/registry.h"
-#include "event/calls/scope.h"
+#include "event/calls/listeners.h"
 #include "event/session.h"
 
 #if !defined(CONFIG_KALLSYMS) || !IS_ENABLED(CONFIG_CRC32)
@@ -14,7 +14,7 @@ static int __init kprof_init(void)
 {
 	int error;
 
-	kprof_scopes_init();
+	kprof_listeners_init();
 	error = kprof_kernel_init();
 	if (error)
 		return error;

@@ -106,7 +106,26 @@ static int open_help(struct kprof_instance *instance, const struct file_type *ty
 	return single_open(file, show_help, NULL);
 }
 
-/* The lock is held only to take the profile, so that a long report does not delay a stop. */
+/* Under the instance's lock. */
+static struct kprof_report *copy_profile(const struct kprof_report_type *type,
+					 struct kprof_instance *instance,
+					 struct kprof_profile *profile)
+{
+	struct kprof_session *session = instance->session;
+	bool is_fed = session && profile == kprof_session_profile(session);
+	struct kprof_report *report;
+
+	if (!profile && type == &kprof_recording_report)
+		return ERR_PTR(-ENODATA);
+	if (is_fed)
+		kprof_session_before_copy(session);
+	report = kprof_report_new(type, &instance->view, profile);
+	if (is_fed)
+		kprof_session_after_copy(session);
+	return report;
+}
+
+/* The lock is held only to copy the counters, so that a long report does not delay a stop. */
 static int open_profile(struct kprof_instance *instance, const struct file_type *type,
 			struct file *file, bool previous)
 {
@@ -119,14 +138,11 @@ static int open_profile(struct kprof_instance *instance, const struct file_type 
 	error = kprof_instance_lock(instance);
 	if (error)
 		return error;
-	if (instance->session && !previous) {
-		kprof_session_flush(instance->session);
+	if (previous)
+		profile = instance->previous;
+	else if (instance->session)
 		profile = kprof_session_profile(instance->session);
-	}
-	profile = kprof_profile_get(previous ? instance->previous : profile);
-	report = profile || type->report != &kprof_recording_report ?
-			 kprof_report_new(type->report, &instance->view) :
-			 ERR_PTR(-ENODATA);
+	report = copy_profile(type->report, instance, kprof_profile_get(profile));
 	kprof_instance_unlock(instance);
 
 	error = PTR_ERR_OR_ZERO(report) ?: kprof_report_open(report, file, profile);

@@ -251,8 +251,8 @@ static int inuse_check(struct kprof_session *session, const struct kprof_options
 	struct alloc *alloc = session->source_state;
 
 	alloc->memory = spec->memory / 5 * 2;
-	spec->memory_shares = alloc->memory;
-	spec->memory_outside += kprof_live_bytes(alloc->memory, sizeof(struct object));
+	kprof_spec_set_aside(spec, alloc->memory,
+			     kprof_live_bytes(alloc->memory, sizeof(struct object)));
 	return alloc_check(session, options, spec, reply);
 }
 

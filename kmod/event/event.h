@@ -51,7 +51,9 @@ struct kprof_source {
 	int (*started)(struct kprof_session *session, struct kprof_reply *reply);
 
 	/* While attached: brings the profile up to date with what is still under way. */
-	void (*flush)(struct kprof_session *session);
+	void (*before_copy)(struct kprof_session *session);
+	/* Until this, no weight moves from one counter to another. */
+	void (*after_copy)(struct kprof_session *session);
 	/* While attached: lets go of @closed, which the session has just replaced. */
 	void (*rotated)(struct kprof_session *session, struct kprof_profile *closed);
 };

@@ -86,6 +86,7 @@ const struct kprof_source kprof_lock_source = {
 	.check = kprof_waits_check,
 	.attach = lock_attach,
 	.detach = kprof_waits_detach,
-	.flush = kprof_waits_flush,
+	.before_copy = kprof_waits_before_copy,
+	.after_copy = kprof_waits_after_copy,
 	.rotated = kprof_waits_rotated,
 };

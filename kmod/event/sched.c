@@ -264,7 +264,8 @@ static int sched_started(struct kprof_session *session, struct kprof_reply *repl
 		.unit = "ns", .takes = KPROF_TAKES_MIN | KPROF_TAKES_WALKS, .hooked = true,     \
 		.size = sizeof(struct kprof_waits), .check = kprof_waits_check,                 \
 		.attach = sched_attach, .detach = kprof_waits_detach, .started = sched_started, \
-		.flush = kprof_waits_flush, .rotated = kprof_waits_rotated,                     \
+		.before_copy = kprof_waits_before_copy, .after_copy = kprof_waits_after_copy,   \
+		.rotated = kprof_waits_rotated,                                                 \
 	}
 
 const struct kprof_source kprof_offcpu_source = SCHED_SOURCE;

@@ -351,11 +351,16 @@ void kprof_session_stop(struct kprof_session *session)
 		kprof_rules_put();
 }
 
-/* Before the profile is read. */
-void kprof_session_flush(struct kprof_session *session)
+void kprof_session_before_copy(struct kprof_session *session)
 {
-	if (session->running && session->event.source->flush)
-		session->event.source->flush(session);
+	if (session->running && session->event.source->before_copy)
+		session->event.source->before_copy(session);
+}
+
+void kprof_session_after_copy(struct kprof_session *session)
+{
+	if (session->running && session->event.source->after_copy)
+		session->event.source->after_copy(session);
 }
 
 /* Returns the closed profile, or NULL if there is no memory for a new one. */
@@ -364,8 +369,10 @@ struct kprof_profile *kprof_session_rotate(struct kprof_session *session)
 	struct kprof_profile *closed = kprof_session_profile(session), *fresh;
 
 	if (closed->spec.calls) {
-		kprof_session_flush(session);
-		return kprof_profile_split(closed);
+		kprof_session_before_copy(session);
+		closed = kprof_profile_split(closed);
+		kprof_session_after_copy(session);
+		return closed;
 	}
 	fresh = kprof_profile_new(&closed->spec, closed->interval + 1);
 	if (!fresh)

@@ -63,7 +63,8 @@ void kprof_session_free(struct kprof_session *session);
 int kprof_session_start(struct kprof_session *session, struct work_struct *on_expiry,
 			struct kprof_reply *reply);
 void kprof_session_stop(struct kprof_session *session);
-void kprof_session_flush(struct kprof_session *session);
+void kprof_session_before_copy(struct kprof_session *session);
+void kprof_session_after_copy(struct kprof_session *session);
 struct kprof_profile *kprof_session_rotate(struct kprof_session *session);
 
 /* For the one who serialises calls on @session. */

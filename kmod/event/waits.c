@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "waits.h"
 
+static struct kprof_waits *waits_of(struct kprof_session *session)
+{
+	return session->source_state;
+}
+
 static struct kprof_live *table_of(struct kprof_session *session)
 {
-	return &((struct kprof_waits *)session->source_state)->table;
+	return &waits_of(session)->table;
 }
 
 /* A quarter of the default memory holds 32,768 waits. */
@@ -13,8 +18,8 @@ int kprof_waits_check(struct kprof_session *session, const struct kprof_options 
 	struct kprof_waits *waits = session->source_state;
 
 	waits->memory = spec->memory / 4;
-	spec->memory_shares = waits->memory;
-	spec->memory_outside += kprof_live_bytes(waits->memory, sizeof(struct kprof_wait));
+	kprof_spec_set_aside(spec, waits->memory,
+			     kprof_live_bytes(waits->memory, sizeof(struct kprof_wait)));
 	return 0;
 }
 
@@ -32,17 +37,6 @@ int kprof_waits_attach(struct kprof_session *session, const struct kprof_hook *h
 	if (error)
 		kprof_live_destroy(&waits->table);
 	return error;
-}
-
-/* Open waits count up to the stop. */
-void kprof_waits_detach(struct kprof_session *session)
-{
-	struct kprof_waits *waits = session->source_state;
-
-	kprof_hooks_detach(waits->hooks, session);
-	/* A task may have ended its wait unseen, and gone. Nothing here looks at tasks. */
-	kprof_waits_flush(session);
-	kprof_live_destroy(&waits->table);
 }
 
 /* @key has no wait yet. With interrupts off. */
@@ -64,7 +58,6 @@ struct kprof_wait *kprof_wait_open(struct kprof_session *session, unsigned long 
 	wait->task = origin->task;
 	wait->opened = now;
 	wait->begin = counting ? now : 0;
-	wait->provisional.count = 0;
 	kprof_live_publish(table_of(session), wait);
 	kprof_wait_unlock(wait);
 	return wait;
@@ -90,13 +83,30 @@ static bool charge_until(struct kprof_session *session, struct kprof_wait *wait,
 void kprof_wait_discard(struct kprof_session *session, struct kprof_wait *wait)
 {
 	wait->task = NULL;
+	wait->provisional.count = 0;
 	kprof_wait_unlock(wait);
 	kprof_live_remove(table_of(session), wait);
 }
 
+/* A parked wait keeps its slot and its provisional charge, but has no task and cannot be found. */
+static void park(struct kprof_session *session, struct kprof_wait *wait, u64 now)
+{
+	wait->task = NULL;
+	wait->ended = now;
+	kprof_live_withdraw(table_of(session), wait);
+	kprof_wait_unlock(wait);
+}
+
 void kprof_wait_close(struct kprof_session *session, struct kprof_wait *wait)
 {
-	if (!charge_until(session, wait, kprof_wait_clock()))
+	u64 now = kprof_wait_clock();
+
+	/* The reader takes each wait's lock after it has changed the flag. */
+	if (unlikely(wait->provisional.count) && READ_ONCE(waits_of(session)->copying)) {
+		park(session, wait, now);
+		return;
+	}
+	if (!charge_until(session, wait, now))
 		kprof_count(session, KPROF_STAT_SHORT);
 	kprof_wait_discard(session, wait);
 }
@@ -124,12 +134,43 @@ static void charge_open_waits(struct kprof_session *session, struct kprof_profil
 	}
 }
 
-void kprof_waits_flush(struct kprof_session *session)
+void kprof_waits_before_copy(struct kprof_session *session)
 {
+	WRITE_ONCE(waits_of(session)->copying, true);
 	charge_open_waits(session, NULL, kprof_wait_clock());
+}
+
+void kprof_waits_after_copy(struct kprof_session *session)
+{
+	struct kprof_wait *wait;
+	size_t slot;
+
+	WRITE_ONCE(waits_of(session)->copying, false);
+	kprof_live_for_each(table_of(session), wait, slot) {
+		local_irq_disable();
+		kprof_wait_seize(wait);
+		if (!wait->task && wait->provisional.count) {
+			charge_until(session, wait, wait->ended);
+			kprof_wait_discard(session, wait);
+		} else {
+			kprof_wait_unlock(wait);
+		}
+		local_irq_enable();
+	}
 }
 
 void kprof_waits_rotated(struct kprof_session *session, struct kprof_profile *closed)
 {
 	charge_open_waits(session, closed, closed->counted_until);
+}
+
+/* Open waits count up to the stop. */
+void kprof_waits_detach(struct kprof_session *session)
+{
+	struct kprof_waits *waits = session->source_state;
+
+	kprof_hooks_detach(waits->hooks, session);
+	/* A task may have ended its wait unseen, and gone. Nothing here looks at tasks. */
+	charge_open_waits(session, NULL, kprof_wait_clock());
+	kprof_live_destroy(&waits->table);
 }

@@ -2,7 +2,8 @@
 /*
  * Waits that are under way, for offcpu, runq and lock. The stack is captured as a wait begins and
  * charged as it ends. A reader charges the part so far, and that is taken back at the end, so a
- * long wait shows while it lasts and still counts once.
+ * long wait shows while it lasts and still counts once. The end may go to another counter, and a
+ * copy could see both or neither, so such a wait is parked if it ends while a copy is made.
  *
  * A wait is locked against such readers, with interrupts off, and not in an NMI.
  */
@@ -16,8 +17,11 @@
 struct kprof_wait {
 	unsigned long key;
 	unsigned long lock;
-	struct task_struct *task; /* NULL while the record is not in use */
-	u64 opened;
+	struct task_struct *task; /* NULL while the record is not in use, or parked */
+	union {
+		u64 opened;
+		u64 ended; /* once parked */
+	};
 	void *contended; /* for event=lock, which only the waiting task touches */
 	u64 begin; /* 0 while there is nothing to count yet */
 	struct kprof_capture capture;
@@ -29,6 +33,7 @@ struct kprof_waits {
 	struct kprof_live table;
 	size_t memory;
 	const struct kprof_hook *hooks;
+	bool copying;
 };
 
 int kprof_waits_check(struct kprof_session *session, const struct kprof_options *options,
@@ -36,7 +41,8 @@ int kprof_waits_check(struct kprof_session *session, const struct kprof_options 
 int kprof_waits_attach(struct kprof_session *session, const struct kprof_hook *hooks,
 		       struct kprof_reply *reply);
 void kprof_waits_detach(struct kprof_session *session);
-void kprof_waits_flush(struct kprof_session *session);
+void kprof_waits_before_copy(struct kprof_session *session);
+void kprof_waits_after_copy(struct kprof_session *session);
 void kprof_waits_rotated(struct kprof_session *session, struct kprof_profile *closed);
 
 struct kprof_wait *kprof_wait_open(struct kprof_session *session, unsigned long key,

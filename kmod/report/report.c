@@ -52,19 +52,18 @@ static void free_report(struct kprof_report *report)
 
 static int build(struct kprof_report *report, struct kprof_profile *profile)
 {
-	struct kprof_snapshot *snapshot = &report->snapshot;
-
-	if (kprof_snapshot_init(snapshot, &report->arena, profile))
+	if (report->arena.error)
 		return report->arena.error;
 	if (report->type->open)
 		return report->type->open(report, profile);
-	if (!report->type->facts_only && !kprof_snapshot_take(snapshot, profile))
+	if (!report->type->facts_only && !kprof_snapshot_resolve(&report->snapshot, profile))
 		report->type->build(report);
 	return report->arena.error;
 }
 
+/* Copies the counters of @profile, which may be NULL. If that fails, kprof_report_open() says so. */
 struct kprof_report *kprof_report_new(const struct kprof_report_type *type,
-				      const struct kprof_view *view)
+				      const struct kprof_view *view, struct kprof_profile *profile)
 {
 	struct kprof_report *report = kvzalloc(sizeof(*report), GFP_KERNEL);
 
@@ -72,10 +71,13 @@ struct kprof_report *kprof_report_new(const struct kprof_report_type *type,
 		return ERR_PTR(-ENOMEM);
 	report->type = type;
 	report->view = *view;
+	if (!kprof_snapshot_init(&report->snapshot, &report->arena, profile) && !type->facts_only &&
+	    !type->open)
+		kprof_snapshot_copy_rows(&report->snapshot, profile);
 	return report;
 }
 
-/* Takes @report over. @profile may be NULL; only a stream goes on referring to it. */
+/* Takes @report over. Only a stream goes on referring to its @profile. */
 int kprof_report_open(struct kprof_report *report, struct file *file, struct kprof_profile *profile)
 {
 	int error = build(report, profile) ?: seq_open(file, &line_operations);

@@ -42,7 +42,7 @@ extern const struct kprof_report_type kprof_status_report, kprof_procs_report, k
 	kprof_recording_report, kprof_timeline_report;
 
 struct kprof_report *kprof_report_new(const struct kprof_report_type *type,
-				      const struct kprof_view *view);
+				      const struct kprof_view *view, struct kprof_profile *profile);
 int kprof_report_open(struct kprof_report *report, struct file *file,
 		      struct kprof_profile *profile);
 ssize_t kprof_timeline_read(struct file *file, char __user *buffer, size_t size, loff_t *position);

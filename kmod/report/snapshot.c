@@ -136,7 +136,7 @@ u32 kprof_snapshot_task(struct kprof_snapshot *snapshot, u32 id)
 				     0, 0);
 	task = known_task(snapshot, id);
 	if (!task->entry && !snapshot->arena->error)
-		kprof_table_for_each(&snapshot->store->stacks.tasks.tasks, entry, head)
+		kprof_table_for_each(&snapshot->store->tasks.tasks, entry, head)
 			known_task(snapshot, entry->id)->entry = entry;
 	if (task->id || !task->entry)
 		return task->id;
@@ -222,13 +222,11 @@ static void resolve_row(struct kprof_snapshot *snapshot, struct kprof_row *row, 
 	row->waker = kprof_snapshot_task(snapshot, row->waker);
 }
 
-static void add_samples(struct kprof_snapshot *snapshot, struct kprof_profile *profile)
+static void resolve_rows(struct kprof_snapshot *snapshot)
 {
 	struct chain *chains;
 	u32 id;
 
-	copy_counters(snapshot, profile);
-	total_rows(snapshot);
 	/* Pairs with the cmpxchg that published each site, after its chain and task. */
 	smp_rmb();
 	chains = list_chains(snapshot);
@@ -284,13 +282,22 @@ int kprof_snapshot_init(struct kprof_snapshot *snapshot, struct kprof_arena *are
 	return kprof_snapshot_read_facts(snapshot, profile);
 }
 
-/* Adds the rows, once. */
-int kprof_snapshot_take(struct kprof_snapshot *snapshot, struct kprof_profile *profile)
+/* A call tree has been copied with the facts. */
+void kprof_snapshot_copy_rows(struct kprof_snapshot *snapshot, struct kprof_profile *profile)
+{
+	if (!profile || profile->spec.calls)
+		return;
+	copy_counters(snapshot, profile);
+	total_rows(snapshot);
+}
+
+/* Names what has been copied, once. */
+int kprof_snapshot_resolve(struct kprof_snapshot *snapshot, struct kprof_profile *profile)
 {
 	if (snapshot->facts.spec.calls)
 		kprof_snapshot_add_calls(snapshot, profile->calls_copy ?: snapshot->calls);
 	else if (profile)
-		add_samples(snapshot, profile);
+		resolve_rows(snapshot);
 	kprof_snapshot_release(snapshot);
 	return snapshot->arena->error;
 }

@@ -44,10 +44,11 @@ struct kprof_snapshot {
 int kprof_snapshot_init(struct kprof_snapshot *snapshot, struct kprof_arena *arena,
 			struct kprof_profile *profile);
 int kprof_snapshot_read_facts(struct kprof_snapshot *snapshot, struct kprof_profile *profile);
-int kprof_snapshot_take(struct kprof_snapshot *snapshot, struct kprof_profile *profile);
+void kprof_snapshot_copy_rows(struct kprof_snapshot *snapshot, struct kprof_profile *profile);
+int kprof_snapshot_resolve(struct kprof_snapshot *snapshot, struct kprof_profile *profile);
 void kprof_snapshot_release(struct kprof_snapshot *snapshot);
 
-/* From the store's numbers to the snapshot's, while it is being taken, under kprof_code_lock(). */
+/* From the store's numbers to the snapshot's, while it is resolved, under kprof_code_lock(). */
 u32 kprof_snapshot_frame(struct kprof_snapshot *snapshot, u32 loc);
 u32 kprof_snapshot_task(struct kprof_snapshot *snapshot, u32 id);
 u32 kprof_snapshot_add_marker(struct kprof_snapshot *snapshot, u32 node, enum kprof_marker marker);

@@ -120,7 +120,7 @@ static void write_ending(struct timeline *timeline)
 
 	timeline->ended = true;
 	if (kprof_snapshot_read_facts(snapshot, timeline->profile) ||
-	    kprof_snapshot_take(snapshot, timeline->profile))
+	    kprof_snapshot_resolve(snapshot, timeline->profile))
 		return;
 	write_facts(timeline);
 	kprof_write_names(&timeline->writer);

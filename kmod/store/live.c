@@ -70,12 +70,18 @@ void kprof_live_publish(struct kprof_live *live, void *record)
 	atomic_or(bit, home);
 }
 
-void kprof_live_remove(struct kprof_live *live, void *record)
+/* No search finds the record any more, and its key may be added again. It keeps its slot. */
+void kprof_live_withdraw(struct kprof_live *live, void *record)
 {
 	u32 bit;
 	atomic_t *home = home_of(live, record, &bit);
 
 	atomic_andnot(bit, home);
+}
+
+void kprof_live_remove(struct kprof_live *live, void *record)
+{
+	kprof_live_withdraw(live, record);
 	/* The bit goes before anyone can claim the slot and set it again. */
 	smp_store_release((unsigned long *)record, 0);
 }

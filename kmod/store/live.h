@@ -25,6 +25,7 @@ int kprof_live_init(struct kprof_live *live, size_t most_bytes, size_t record_si
 void kprof_live_destroy(struct kprof_live *live);
 void *kprof_live_claim(struct kprof_live *live, unsigned long key);
 void kprof_live_publish(struct kprof_live *live, void *record);
+void kprof_live_withdraw(struct kprof_live *live, void *record);
 void kprof_live_remove(struct kprof_live *live, void *record);
 void *kprof_live_next(struct kprof_live *live, size_t *slot);
 

@@ -18,7 +18,8 @@ static size_t base_bytes(const struct kprof_profile_spec *spec)
 static size_t bytes_outside_pool(const struct kprof_profile *profile)
 {
 	return base_bytes(&profile->spec) + kprof_table_bytes(&profile->generated.names) +
-	       kprof_stacks_bytes(&profile->stacks) + kprof_calls_bytes(&profile->calls);
+	       kprof_tasks_bytes(&profile->tasks) + kprof_stacks_bytes(&profile->stacks) +
+	       kprof_calls_bytes(&profile->calls);
 }
 
 size_t kprof_profile_least_memory(const struct kprof_profile_spec *spec)
@@ -32,7 +33,8 @@ u64 kprof_profile_enough_memory(const struct kprof_profile_spec *spec)
 {
 	u64 usable = spec->memory / 8 * 7, least = kprof_profile_least_memory(spec) + SZ_64K;
 
-	return ALIGN(div64_u64(least * usable, usable - spec->memory_shares), SZ_64K);
+	return ALIGN(div64_u64(least * usable, usable - spec->memory_shares - spec->ring_memory),
+		     SZ_64K);
 }
 
 size_t kprof_profile_bytes(const struct kprof_profile *profile)
@@ -48,6 +50,7 @@ static void free_profile(struct kprof_profile *profile)
 	kprof_rings_destroy(&profile->rings);
 	kprof_calls_destroy(&profile->calls);
 	kprof_stacks_destroy(&profile->stacks);
+	kprof_tasks_destroy(&profile->tasks);
 	kprof_table_destroy(&profile->generated.names);
 	free_percpu(profile->cpu);
 	kfree(profile->spec.options);
@@ -77,12 +80,15 @@ static int make_tables(struct kprof_profile *profile)
 
 	if (kprof_table_init(&profile->generated.names, spec->memory / (spec->calls ? 256 : 2048)))
 		return -ENOMEM;
+	if (!spec->stacks)
+		return 0;
+	if (kprof_tasks_init(&profile->tasks, spec->memory))
+		return -ENOMEM;
 	if (!spec->calls)
-		return spec->stacks ? kprof_stacks_init(&profile->stacks, spec->memory) : 0;
+		return kprof_stacks_init(&profile->stacks, &profile->tasks, spec->memory);
 	if (spec->ring_memory && kprof_rings_init(&profile->rings, spec->ring_memory))
 		return -ENOMEM;
-	return kprof_tasks_init(&profile->stacks.tasks, spec->memory) ?:
-		       kprof_calls_init(&profile->calls, &profile->pool, spec->memory);
+	return kprof_calls_init(&profile->calls, &profile->pool, spec->memory);
 }
 
 struct kprof_profile *kprof_profile_new(const struct kprof_profile_spec *spec, u64 interval)

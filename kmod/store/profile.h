@@ -65,7 +65,7 @@ struct kprof_profile_spec {
 	unsigned int hz, divisor;
 	u64 period;
 	size_t memory, memory_outside; /* the limit, and what of it the run holds elsewhere */
-	size_t memory_shares; /* the parts of the limit that are set aside in proportion to it */
+	size_t memory_shares; /* the parts of the limit that sources get in proportion to it */
 	size_t ring_memory; /* 0 without a timeline */
 };
 
@@ -89,6 +89,7 @@ struct kprof_profile {
 	struct kprof_profile_cpu __percpu *cpu;
 	struct kprof_pool pool;
 	struct kprof_generated generated;
+	struct kprof_tasks tasks;
 	struct kprof_stacks stacks;
 	struct kprof_ranges ranges;
 	struct kprof_calls calls;
@@ -113,6 +114,13 @@ struct kprof_profile {
 	ktime_t counted_until, deadline;
 	unsigned int cpus;
 };
+
+/* A source gets a @share of the limit, of which it takes @bytes. */
+static inline void kprof_spec_set_aside(struct kprof_profile_spec *spec, size_t share, size_t bytes)
+{
+	spec->memory_shares += share;
+	spec->memory_outside += bytes;
+}
 
 size_t kprof_profile_least_memory(const struct kprof_profile_spec *spec);
 u64 kprof_profile_enough_memory(const struct kprof_profile_spec *spec);

@@ -7,13 +7,14 @@
 static DEFINE_PER_CPU(u32, admission_draws);
 
 /* The tables' heads take about a sixteenth of @memory. Call kprof_stacks_destroy() regardless. */
-int kprof_stacks_init(struct kprof_stacks *stacks, size_t memory)
+int kprof_stacks_init(struct kprof_stacks *stacks, struct kprof_tasks *tasks, size_t memory)
 {
+	stacks->tasks = tasks;
 	if (kprof_table_init(&stacks->sites, memory / 32) ||
 	    kprof_table_init(&stacks->places, memory / 64) ||
 	    kprof_table_init(&stacks->chains, memory / 64))
 		return -ENOMEM;
-	return kprof_tasks_init(&stacks->tasks, memory);
+	return 0;
 }
 
 /* Leaves part of the pool to the PC counters, which take what is dropped here. */
@@ -28,13 +29,12 @@ void kprof_stacks_destroy(struct kprof_stacks *stacks)
 	kprof_table_destroy(&stacks->sites);
 	kprof_table_destroy(&stacks->places);
 	kprof_table_destroy(&stacks->chains);
-	kprof_tasks_destroy(&stacks->tasks);
 }
 
 size_t kprof_stacks_bytes(const struct kprof_stacks *stacks)
 {
 	return kprof_table_bytes(&stacks->sites) + kprof_table_bytes(&stacks->places) +
-	       kprof_table_bytes(&stacks->chains) + kprof_tasks_bytes(&stacks->tasks);
+	       kprof_table_bytes(&stacks->chains);
 }
 
 /* Returns the number of @task's labels, as many as memory allows, or 0. */
@@ -49,7 +49,7 @@ u32 kprof_stacks_task(struct kprof_stacks *stacks, struct task_struct *task,
 		if (!kprof_stacks_keep(stacks, KPROF_KEEP_PROCESS))
 			key.pid = 0;
 	}
-	return kprof_tasks_get(&stacks->tasks, &key, task, viewpoint, stacks->pool,
+	return kprof_tasks_get(stacks->tasks, &key, task, viewpoint, stacks->pool,
 			       stacks->eighth * KPROF_KEEP_STACK);
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Weights by call stack, in three tables beside the tasks:
+ * Weights by call stack, in three tables:
  *
  *   chains	each distinct list of callers, once, however many tasks and CPUs share it
  *   sites	a chain and the location under it, with the tally of the first labels seen there
@@ -54,7 +54,7 @@ struct kprof_site {
 
 struct kprof_stacks {
 	struct kprof_table chains, sites, places;
-	struct kprof_tasks tasks;
+	struct kprof_tasks *tasks;
 	struct kprof_pool *pool;
 	unsigned long eighth; /* of the pool's use up to which stacks may grow */
 };
@@ -79,7 +79,7 @@ enum kprof_label_level {
 	KPROF_KEEP_STACK = 7, /* and the task's name and cgroup; new ones are rationed after this */
 };
 
-int kprof_stacks_init(struct kprof_stacks *stacks, size_t memory);
+int kprof_stacks_init(struct kprof_stacks *stacks, struct kprof_tasks *tasks, size_t memory);
 void kprof_stacks_use_pool(struct kprof_stacks *stacks, struct kprof_pool *pool);
 void kprof_stacks_destroy(struct kprof_stacks *stacks);
 size_t kprof_stacks_bytes(const struct kprof_stacks *stacks);
@@ -116,8 +116,8 @@ static __always_inline u64 kprof_stacks_labels(struct kprof_stacks *stacks,
 	kprof_task_key_of(&key, task, viewpoint);
 	if (unlikely(!last->id || !kprof_task_keys_match(&key, &last->key))) {
 		last->key = key;
-		last->id = kprof_tasks_get(&stacks->tasks, &last->key, task, viewpoint,
-					   stacks->pool, stacks->eighth * KPROF_KEEP_STACK);
+		last->id = kprof_tasks_get(stacks->tasks, &last->key, task, viewpoint, stacks->pool,
+					   stacks->eighth * KPROF_KEEP_STACK);
 	}
 	return cpu | last->id;
 }

@@ -53,6 +53,7 @@ static __always_inline u32 kprof_tasks_get(struct kprof_tasks *tasks,
 			       kprof_tasks_add(tasks, key, task, viewpoint, pool, ceiling);
 }
 
+/* As kprof_keys_match(), but without a loop, so that a key can stay in registers. */
 static __always_inline bool kprof_task_keys_match(const union kprof_task_key *left,
 						  const union kprof_task_key *right)
 {

@@ -4,8 +4,8 @@
  * else can reach them. The quietest of several batches counts.
  */
 #include "calibrate.h"
+#include "hooks.h"
 #include "probes.h"
-#include "scope.h"
 
 #define BATCHES 16
 #define CALLS 32

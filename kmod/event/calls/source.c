@@ -7,8 +7,8 @@
 
 #include "calibrate.h"
 #include "event/tracepoint.h"
+#include "listeners.h"
 #include "probes.h"
-#include "scope.h"
 
 static void end_calls_of_dying(struct kprof_timing *timing, struct kprof_shadow *shadow)
 {
@@ -123,9 +123,10 @@ static int calls_check(struct kprof_session *session, const struct kprof_options
 	spec->calls = true;
 	spec->allocs = options->allocs;
 	spec->ring_memory = options->timeline ? spec->memory / 4 : 0;
-	spec->memory_shares = options->functions ? probe_memory(spec->memory) : 0;
-	spec->memory_outside += spec->memory_shares + kprof_timing_bytes(spec->memory);
-	spec->memory_shares += spec->ring_memory + kprof_task_table_memory(spec->memory);
+	kprof_spec_set_aside(spec, kprof_task_table_memory(spec->memory),
+			     kprof_timing_bytes(spec->memory));
+	if (options->functions)
+		kprof_spec_set_aside(spec, probe_memory(spec->memory), probe_memory(spec->memory));
 	return 0;
 }
 
@@ -164,7 +165,7 @@ static void calls_release(struct kprof_session *session)
 	kprof_live_destroy(&timing->tasks);
 }
 
-static void calls_flush(struct kprof_session *session)
+static void count_unfinished(struct kprof_session *session)
 {
 	struct kprof_timing *timing = session->source_state;
 
@@ -186,9 +187,9 @@ static void unhook(struct kprof_timing *timing)
 
 static void calls_detach(struct kprof_session *session)
 {
-	kprof_scopes_detach(session->source_state);
+	kprof_listeners_detach(session->source_state);
 	unhook(session->source_state);
-	calls_flush(session);
+	count_unfinished(session);
 }
 
 static int attach_tracepoints(struct kprof_timing *timing, struct kprof_reply *reply)
@@ -220,7 +221,7 @@ static int calls_attach(struct kprof_session *session, struct kprof_reply *reply
 	if (error)
 		unhook(timing);
 	else
-		kprof_scopes_attach(timing);
+		kprof_listeners_attach(timing);
 	return error;
 }
 
@@ -234,5 +235,5 @@ const struct kprof_source kprof_calls_source = {
 	.release = calls_release,
 	.attach = calls_attach,
 	.detach = calls_detach,
-	.flush = calls_flush,
+	.before_copy = count_unfinished,
 };

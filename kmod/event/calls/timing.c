@@ -266,12 +266,12 @@ bool kprof_shadow_choose_root(struct kprof_timing *timing, struct kprof_shadow *
 	memcpy(shadow->comm, key.comm, sizeof(shadow->comm));
 	if (shadow->task) {
 		if (timing->timeline)
-			shadow->task_id = kprof_tasks_get(&profile->stacks.tasks, &key, current,
-							  viewpoint, &profile->pool, ceiling);
+			shadow->task_id = kprof_tasks_get(&profile->tasks, &key, current, viewpoint,
+							  &profile->pool, ceiling);
 		key.pid = 0;
 		key.tid = 0;
-		task = kprof_tasks_get(&profile->stacks.tasks, &key, current, viewpoint,
-				       &profile->pool, ceiling);
+		task = kprof_tasks_get(&profile->tasks, &key, current, viewpoint, &profile->pool,
+				       ceiling);
 	}
 	root = kprof_calls_root(&profile->calls, shadow->context, task);
 	shadow->cgroups = root ? kprof_cgroup_token(current) : NULL;

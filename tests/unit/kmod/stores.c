@@ -219,6 +219,7 @@ static void buckets_come_in_order_under_a_location_that_was_hit(void)
 #define LEAVES 6
 #define TASKS 5
 
+static struct kprof_tasks tasks;
 static struct kprof_stacks stacks;
 static u64 stack_weights[CHAINS][LEAVES][TASKS];
 
@@ -268,8 +269,7 @@ static void settle_tally(const struct kprof_site *site, u64 labels, struct kprof
 	s64 weight = atomic64_read(&tally->weight), most = atomic64_read(&tally->max);
 
 	if (labels & KPROF_LABEL_TASK)
-		who = *(char *)entry_by_id(&stacks.tasks.tasks, labels & KPROF_LABEL_TASK)->key -
-		      'a';
+		who = *(char *)entry_by_id(&tasks.tasks, labels & KPROF_LABEL_TASK)->key - 'a';
 	assert_in_range(weight, most, most * atomic64_read(&tally->count));
 	stack_weights[(words[1] - 1) * 5 + callers - 1][site->leaf][who] -= weight;
 }
@@ -279,9 +279,11 @@ static void stacks_lose_labels_before_weight(void)
 	struct kprof_entry *entry;
 	size_t head;
 
+	CLEAR(tasks);
 	CLEAR(stacks);
 	CLEAR(stack_weights);
-	assert_int_equal(kprof_stacks_init(&stacks, SZ_32K), 0);
+	assert_int_equal(kprof_tasks_init(&tasks, SZ_32K), 0);
+	assert_int_equal(kprof_stacks_init(&stacks, &tasks, SZ_32K), 0);
 	kprof_stacks_use_pool(&stacks, &pool);
 	run(count_stack);
 	kprof_table_for_each(&stacks.sites, entry, head) {
@@ -306,6 +308,7 @@ static void stacks_lose_labels_before_weight(void)
 		assert_int_equal(sum, 0);
 	}
 	kprof_stacks_destroy(&stacks);
+	kprof_tasks_destroy(&tasks);
 }
 
 /* Records that come and go */
