@@ -13,8 +13,8 @@ objects-y += $(addprefix event/, capture.o event.o filter.o gate.o irq_log.o irq
 	scratch.o session.o throttle.o timer.o)
 objects-y += $(addprefix event/calls/, extras.o hooks.o listeners.o scope.o timing.o)
 objects-$(CONFIG_PERF_EVENTS) += event/perf.o
-objects-$(CONFIG_TRACEPOINTS) += $(addprefix event/, alloc.o lock.o sched.o tick.o tracepoint.o \
-	waits.o calls/calibrate.o calls/source.o calls/target.o)
+objects-$(CONFIG_TRACEPOINTS) += $(addprefix event/, adopt.o alloc.o lock.o sched.o tick.o \
+	tracepoint.o waits.o calls/calibrate.o calls/source.o calls/target.o)
 ifeq ($(CONFIG_KRETPROBES)$(CONFIG_DYNAMIC_FTRACE),yy)
 objects-y += $(addprefix event/calls/, fprobes.o kretprobes.o probes.o selection.o suggest.o)
 endif
@@ -44,8 +44,8 @@ ccflags-y := -I$(src)/kmod -I$(src)/kmod/include -D'pr_fmt(fmt)=KBUILD_MODNAME "
 small := -Os $(if $(CONFIG_UNWINDER_ORC),-fno-omit-frame-pointer)
 fast := $(addprefix store/, live.o pool.o ranges.o stacks.o table.o) unwind/% \
 	$(addprefix event/, alloc.o capture.o irq_log.o lock.o sample.o sched.o tick.o timer.o waits.o) \
-	$(addprefix event/calls/, extras.o hooks.o scope.o target.o) \
-	$(addprefix report/, arena.o names.o set.o snapshot.o writer.o)
+	$(addprefix event/calls/, extras.o hooks.o target.o) \
+	$(addprefix report/, names.o set.o snapshot.o writer.o)
 $(foreach object,$(filter-out $(fast),$(objects-y)),$(eval CFLAGS_kmod/$(object) += $(small)))
 
 # The sample path runs in NMIs and inside tracepoints, where tracing it could recurse.

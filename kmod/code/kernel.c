@@ -72,7 +72,8 @@ static int __init walk_text(struct walk *walk)
 			return -ENOMEM;
 		function->name_hash = siphash(symbol->name, strlen(symbol->name), &key);
 		function->start = at - kprof_kernel_text.start;
-		kprof_landmarks_note(symbol->name, (struct kprof_span){ at, symbol->size });
+		if (kprof_landmarks_note(symbol->name, (struct kprof_span){ at, symbol->size }))
+			return -ENOMEM;
 	}
 	kprof_kernel_text.size = at - kprof_kernel_text.start;
 	return 0;
@@ -124,11 +125,14 @@ int __init kprof_kernel_init(void)
 	error = kprof_build_id_of_kernel(&build_id) ?: walk_text(walk) ?: keep_namesakes(walk);
 	genradix_free(&walk->functions);
 	kfree(walk);
+	if (error)
+		kprof_kernel_exit();
 	return error;
 }
 
 void kprof_kernel_exit(void)
 {
+	kprof_landmarks_free();
 	kvfree(namesakes);
 }
 

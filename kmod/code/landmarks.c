@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/sched.h>
 #include <linux/sizes.h>
+#include <linux/slab.h>
 #include <linux/string.h>
 
 #include "landmarks.h"
 
-struct kprof_span kprof_landmarks[KPROF_LANDMARKS][KPROF_LANDMARK_SPANS + 1] __read_mostly;
+struct kprof_landmark_set kprof_landmarks[KPROF_LANDMARKS] __read_mostly;
 
 /* A name stands for its clones and cold parts too. One that ends in '*' is a prefix. */
 struct landmark_name {
@@ -66,41 +67,56 @@ static bool __init is_named(const char *name, const char *wanted)
 	return *wanted || !*name || *name == '.';
 }
 
-/*
- * The bounds of .sched.text hide behind aliases, so the span that covers its known members stands
- * for it. The section is small: a namesake far from schedule() is not in it.
- */
-static void __init widen_scheduler(struct kprof_span span)
+static int __init add(enum kprof_landmark kind, struct kprof_span span)
 {
-	struct kprof_span *all = kprof_landmarks[KPROF_LANDMARK_SCHEDULER];
-
-	if (span.start + SZ_16K - (unsigned long)schedule > SZ_128K)
-		return;
-	if (!all->size)
-		all->start = span.start;
-	all->size = span.start + span.size - all->start;
-}
-
-static void __init add(enum kprof_landmark kind, struct kprof_span span)
-{
+	struct kprof_landmark_set *set = &kprof_landmarks[kind];
+	struct kprof_span *spans;
 	unsigned int used = 0;
+	unsigned long page;
 
-	while (kprof_landmarks[kind][used].size)
-		used++;
 	if (kind == KPROF_LANDMARK_RETURN_HOOK)
 		span.size = 1;
-	if (kind == KPROF_LANDMARK_SCHEDULER)
-		widen_scheduler(span);
-	else if (used < KPROF_LANDMARK_SPANS)
-		kprof_landmarks[kind][used] = span;
+	/*
+	 * The bounds of .sched.text hide behind aliases, so the span that covers its known members
+	 * stands for it. The section is small: a namesake far from schedule() is not in it.
+	 */
+	if (kind == KPROF_LANDMARK_SCHEDULER) {
+		if (span.start + SZ_16K - (unsigned long)schedule > SZ_128K)
+			return 0;
+		if (set->spans)
+			span = (struct kprof_span){ set->spans->start,
+						    span.start + span.size - set->spans->start };
+	} else {
+		while (set->spans && set->spans[used].size)
+			used++;
+	}
+	spans = krealloc_array(set->spans, used + 2, sizeof(*spans), GFP_KERNEL);
+	if (!spans)
+		return -ENOMEM;
+	spans[used] = span;
+	spans[used + 1].size = 0;
+	set->spans = spans;
+	for (page = span.start & PAGE_MASK; page < span.start + span.size; page += PAGE_SIZE)
+		set->pages |= BIT(kprof_landmark_bit(page));
+	return 0;
 }
 
 /* Is shown every function of the core kernel, in address order. */
-void __init kprof_landmarks_note(const char *name, struct kprof_span span)
+int __init kprof_landmarks_note(const char *name, struct kprof_span span)
 {
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(names); i++)
-		if (name[0] == names[i].name[0] && is_named(name, names[i].name))
-			add(names[i].kind, span);
+		if (name[0] == names[i].name[0] && is_named(name, names[i].name) &&
+		    add(names[i].kind, span))
+			return -ENOMEM;
+	return 0;
+}
+
+void kprof_landmarks_free(void)
+{
+	unsigned int kind;
+
+	for (kind = 0; kind < KPROF_LANDMARKS; kind++)
+		kfree(kprof_landmarks[kind].spans);
 }

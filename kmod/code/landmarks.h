@@ -18,18 +18,29 @@ enum kprof_landmark {
 	KPROF_LANDMARKS
 };
 
-#define KPROF_LANDMARK_SPANS 39
+struct kprof_landmark_set {
+	unsigned long
+		pages; /* a bit for each that a span touches, which turns most addresses away */
+	struct kprof_span *spans; /* up to the first of size 0 */
+};
 
-/* Each list ends at the first span of size 0. */
-extern struct kprof_span kprof_landmarks[KPROF_LANDMARKS][KPROF_LANDMARK_SPANS + 1];
+extern struct kprof_landmark_set kprof_landmarks[KPROF_LANDMARKS];
 
-void kprof_landmarks_note(const char *name, struct kprof_span span);
+int kprof_landmarks_note(const char *name, struct kprof_span span);
+void kprof_landmarks_free(void);
+
+static inline unsigned int kprof_landmark_bit(unsigned long address)
+{
+	return (address >> PAGE_SHIFT) % BITS_PER_LONG;
+}
 
 static inline bool kprof_is_landmark(enum kprof_landmark kind, unsigned long address)
 {
 	const struct kprof_span *span;
 
-	for (span = kprof_landmarks[kind]; span->size; span++)
+	if (!(kprof_landmarks[kind].pages >> kprof_landmark_bit(address) & 1))
+		return false;
+	for (span = kprof_landmarks[kind].spans; span->size; span++)
 		if (kprof_span_holds(span, address))
 			return true;
 	return false;

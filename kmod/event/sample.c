@@ -16,17 +16,13 @@ static void make_blind(struct kprof_stack *stack)
 }
 
 /* @loc is KPROF_LOC_NONE if there is a stack to walk, and becomes the leaf. */
-static __always_inline bool store_stack(struct kprof_session *session,
-					struct kprof_profile *profile,
-					struct kprof_scratch *scratch,
-					const struct kprof_sample *sample, u32 *loc, u64 samples)
+static __always_inline struct kprof_site *find_site(struct kprof_session *session,
+						    struct kprof_profile *profile,
+						    struct kprof_scratch *scratch,
+						    const struct kprof_sample *sample, u32 *loc,
+						    u64 samples, u64 labels)
 {
-	local64_t *stats = this_cpu_ptr(profile->cpu)->stats;
 	struct kprof_stack stack __kprof_unset;
-	struct kprof_stacks *stacks = &profile->stacks;
-	struct kprof_tally *tally;
-	struct kprof_site *site;
-	u64 labels;
 
 	if (*loc)
 		kprof_walk_just(&scratch->walk, *loc);
@@ -36,20 +32,37 @@ static __always_inline bool store_stack(struct kprof_session *session,
 	if (unlikely(sample->blind))
 		make_blind(&stack);
 	if (unlikely(stack.chain[0] & KPROF_CHAIN_TRUNCATED))
-		local64_add(samples, &stats[KPROF_STAT_TRUNCATED]);
+		local64_add(samples, &this_cpu_ptr(profile->cpu)->stats[KPROF_STAT_TRUNCATED]);
 	*loc = stack.leaf;
+	return kprof_stacks_site(&profile->stacks, &stack, labels);
+}
+
+static __always_inline bool store_stack(struct kprof_session *session,
+					struct kprof_profile *profile,
+					struct kprof_scratch *scratch,
+					const struct kprof_sample *sample, u32 *loc, u64 samples)
+{
+	struct kprof_profile_cpu *cpu = this_cpu_ptr(profile->cpu);
+	struct kprof_stacks *stacks = &profile->stacks;
+	struct kprof_site *site = cpu->user_site;
+	struct kprof_tally *tally;
+	u64 labels;
 
 	labels = kprof_stacks_labels(stacks, kprof_task_to_label(session, sample->context, current),
-				     &session->viewpoint, &this_cpu_ptr(profile->cpu)->last_task);
-	site = kprof_stacks_site(stacks, &stack, labels);
-	if (unlikely(!site))
-		return false;
+				     &session->viewpoint, &cpu->last_task);
+	if (*loc != KPROF_LOC_USER || sample->blind || unlikely(!site)) {
+		site = find_site(session, profile, scratch, sample, loc, samples, labels);
+		if (unlikely(!site))
+			return false;
+		if (unlikely(*loc == KPROF_LOC_USER))
+			cpu->user_site = site;
+	}
 	tally = kprof_stacks_tally(stacks, site, labels);
 	kprof_tally_add(tally, sample->weight, sample->count,
 			sample->count == 1 ? sample->weight :
 					     div_u64(sample->weight, sample->count));
 	if (unlikely(!kprof_tally_has_all_labels(tally, site, labels)))
-		local64_add(samples, &stats[KPROF_STAT_UNLABELLED]);
+		local64_add(samples, &cpu->stats[KPROF_STAT_UNLABELLED]);
 	return true;
 }
 

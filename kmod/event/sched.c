@@ -4,24 +4,14 @@
  * runnable until it is back; one that is preempted is runnable at once. Both have the stack at
  * which it left. These probes run with interrupts off, under the scheduler's locks.
  */
-#include <linux/sched/signal.h>
-#include <linux/sched/task.h>
-#include <linux/slab.h>
 #include <trace/events/sched.h>
 
+#include "adopt.h"
 #include "waits.h"
 
 static bool is_runq(const struct kprof_session *session)
 {
 	return session->event.source == &kprof_runq_source;
-}
-
-static __always_inline struct kprof_wait *lock_wait_of(struct kprof_session *session,
-						       struct task_struct *task)
-{
-	struct kprof_wait *wait = kprof_wait_find(session, (unsigned long)task);
-
-	return unlikely(wait) && kprof_wait_lock(wait, (unsigned long)task) ? wait : NULL;
 }
 
 /* Unless the user has picked the task. */
@@ -89,7 +79,7 @@ static void switched(void *data, bool preempt, struct task_struct *prev, struct 
 	if (wait)
 		task_returned(session, wait, next);
 	/* Only if it came back just as the start found it off the CPU. */
-	wait = lock_wait_of(session, prev);
+	wait = kprof_wait_find_locked(session, (unsigned long)prev);
 	if (wait)
 		kprof_wait_discard(session, wait);
 	if (kprof_hook_admits(session, prev))
@@ -157,98 +147,6 @@ static const struct kprof_hook hooks[] = {
 	{},
 };
 
-static unsigned long switches_of(const struct task_struct *task)
-{
-	return READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
-}
-
-static bool is_on_cpu(const struct task_struct *task)
-{
-#ifdef CONFIG_SMP
-	return READ_ONCE(task->on_cpu);
-#else
-	return task == current;
-#endif
-}
-
-/* Opens the wait of a task that left the CPU before the hooks were there. */
-static void adopt(struct kprof_session *session, struct task_struct *task)
-{
-	unsigned long switches = switches_of(task);
-	struct kprof_wait *wait;
-	unsigned int state;
-
-	raw_spin_lock_irq(&task->pi_lock);
-	state = READ_ONCE(task->__state);
-	if (!is_on_cpu(task) && !(state & TASK_NEW) &&
-	    !kprof_wait_find(session, (unsigned long)task) &&
-	    (!session->selective || kprof_session_selects(session, task))) {
-		task_left(session, task, state, 0);
-		/* One that was runnable may have run meanwhile. */
-		smp_mb();
-		wait = is_on_cpu(task) || switches != switches_of(task) ?
-			       lock_wait_of(session, task) :
-			       NULL;
-		if (wait)
-			kprof_wait_discard(session, wait);
-	}
-	raw_spin_unlock_irq(&task->pi_lock);
-}
-
-/* A task passes its hook just before it is on the CPU, and may have been adopted in between. */
-static void disown_if_running(struct kprof_session *session, struct task_struct *task, u64 adopted)
-{
-	struct kprof_wait *wait;
-
-	local_irq_disable();
-	wait = lock_wait_of(session, task);
-	if (wait && wait->opened <= adopted && is_on_cpu(task))
-		kprof_wait_discard(session, wait);
-	else if (wait)
-		kprof_wait_unlock(wait);
-	local_irq_enable();
-}
-
-/* Returns the number of tasks, and takes a reference to each of the first @room. */
-static size_t list_tasks(struct task_struct **tasks, size_t room)
-{
-	struct task_struct *process, *task;
-	size_t count = 0;
-
-	rcu_read_lock();
-	for_each_process_thread(process, task)
-		if (count++ < room)
-			tasks[count - 1] = get_task_struct(task);
-	rcu_read_unlock();
-	return count;
-}
-
-/* Tasks that are added meanwhile come last in the list, and the hooks see them anyway. */
-static int adopt_all(struct kprof_session *session)
-{
-	size_t room = list_tasks(NULL, 0) + 1024, count, i;
-	struct task_struct **tasks = kvcalloc(room, sizeof(*tasks), GFP_KERNEL);
-	u64 adopted;
-
-	if (!tasks)
-		return -ENOMEM;
-	count = min(list_tasks(tasks, room), room);
-	for (i = 0; i < count; i++) {
-		adopt(session, tasks[i]);
-		cond_resched();
-	}
-	adopted = kprof_wait_clock();
-	/* Interrupts are off from that hook until the task is on the CPU. */
-	kick_all_cpus_sync();
-	for (i = 0; i < count; i++) {
-		disown_if_running(session, tasks[i], adopted);
-		put_task_struct(tasks[i]);
-		cond_resched();
-	}
-	kvfree(tasks);
-	return 0;
-}
-
 static int sched_attach(struct kprof_session *session, struct kprof_reply *reply)
 {
 	return kprof_waits_attach(session, hooks, reply);
@@ -256,7 +154,7 @@ static int sched_attach(struct kprof_session *session, struct kprof_reply *reply
 
 static int sched_started(struct kprof_session *session, struct kprof_reply *reply)
 {
-	return adopt_all(session) ? kprof_refuse_memory(reply) : 0;
+	return kprof_adopt_waits(session, task_left) ? kprof_refuse_memory(reply) : 0;
 }
 
 #define SCHED_SOURCE                                                                            \

@@ -30,7 +30,7 @@ static int tick_check(struct kprof_session *session, const struct kprof_options 
 		return kprof_refuse(
 			reply, -EINVAL,
 			"the tick's rate is fixed at %d Hz; use event=cpu to choose one", HZ);
-	if (hrtimer_resolution > 1 || !kprof_landmarks[KPROF_LANDMARK_TICK][0].size)
+	if (hrtimer_resolution > 1 || !kprof_landmarks[KPROF_LANDMARK_TICK].spans)
 		return kprof_refuse(reply, -EOPNOTSUPP,
 				    "the tick is not a high-resolution timer here; use event=cpu");
 	session->hz = HZ;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * event=cpu, and the timer under irqoff: a timer on each CPU. Time is cut into slots of one period, and each slot gets one
- * sample, at a uniformly random moment. So every instant is equally likely whatever the work's own
- * rhythm, and the count is exact even in a short run.
+ * event=cpu, and the timer under irqoff: a timer on each CPU. Time is cut into slots of one period,
+ * and each slot gets one sample, at a uniformly random moment. So every instant is equally likely
+ * whatever the work's own rhythm, and the count is exact even in a short run.
  */
 #include <linux/random.h>
 #include <linux/smp.h>

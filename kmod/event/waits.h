@@ -81,4 +81,12 @@ static inline bool kprof_wait_lock(struct kprof_wait *wait, unsigned long key)
 	return false;
 }
 
+static __always_inline struct kprof_wait *kprof_wait_find_locked(struct kprof_session *session,
+								 unsigned long key)
+{
+	struct kprof_wait *wait = kprof_wait_find(session, key);
+
+	return unlikely(wait) && kprof_wait_lock(wait, key) ? wait : NULL;
+}
+
 #endif

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <linux/sizes.h>
 #include <linux/stringhash.h>
 
 #include "code/modules.h"
 #include "names.h"
 #include "sort.h"
+
+#define CODE_BLOCK 128
 
 static const char *const marker_names[KPROF_LOC_MARKERS] = {
 	[KPROF_LOC_USER] = "[user]",
@@ -130,15 +133,28 @@ static bool is_scaffolding(const struct kprof_symbol *symbol)
 	return !strcmp(symbol->module, KBUILD_MODNAME);
 }
 
+static u32 add_module(struct kprof_names *names, const struct kprof_symbol *symbol)
+{
+	bool is_kernel = symbol->loc - KPROF_LOC_CORE < kprof_kernel_text.size;
+	u32 name, id;
+
+	if (is_kernel && names->kernel)
+		return names->kernel;
+	name = kprof_names_string(names, symbol->module);
+	id = name ? kprof_set_key(&names->modules, name,
+				  kprof_names_string(names, symbol->build_id)) :
+		    0;
+	if (is_kernel)
+		names->kernel = id;
+	return id;
+}
+
 static u32 add_function(struct kprof_names *names, const struct kprof_symbol *symbol)
 {
-	u32 module_name = kprof_names_string(names, symbol->module), module = 0;
-	u32 name = kprof_names_string(names, symbol->name), id;
+	u32 module = add_module(names, symbol), name = kprof_names_string(names, symbol->name), id;
+	u32 module_name = ((u32 *)kprof_set_at(&names->modules, module))[KPROF_MODULE_NAME];
 	struct kprof_function *function;
 
-	if (module_name)
-		module = kprof_set_key(&names->modules, module_name,
-				       kprof_names_string(names, symbol->build_id));
 	id = kprof_set_key(&names->functions, module, name, symbol->ordinal, symbol->start,
 			   symbol->size);
 	function = kprof_set_at(&names->functions, id);
@@ -149,7 +165,7 @@ static u32 add_function(struct kprof_names *names, const struct kprof_symbol *sy
 		function->name = kprof_set_key(&names->names, module_name, name, symbol->ordinal);
 		shown = kprof_set_at(&names->names, function->name);
 		shown->is_scope |= symbol->is_scope;
-		shown->is_tagged = module_name && strcmp(symbol->module, "vmlinux") &&
+		shown->is_tagged = module && module != names->kernel &&
 				   strcmp(symbol->module, "bpf");
 		function->is_scaffolding = is_scaffolding(symbol);
 	}
@@ -182,18 +198,36 @@ static bool function_holds(const struct kprof_names *names, u32 id, u32 loc)
 	return loc - function->loc < function->fields[KPROF_FUNCTION_SIZE];
 }
 
+static u32 *recent_at(struct kprof_names *names, u32 loc)
+{
+	return &names->recent[hash_32(loc / CODE_BLOCK, ilog2(ARRAY_SIZE(names->recent)))];
+}
+
+/* A function takes the blocks that begin in it, or else the next one. */
+static void remember(struct kprof_names *names, const struct kprof_symbol *symbol)
+{
+	u32 at = ALIGN(symbol->loc, CODE_BLOCK);
+
+	do {
+		*recent_at(names, at) = names->latest;
+		at += CODE_BLOCK;
+	} while (at - symbol->loc < min_t(u32, symbol->size, SZ_8K));
+}
+
 /* Under kprof_code_lock(). Asking kallsyms is slow, so nearby locations share the answer. */
 u32 kprof_names_frame(struct kprof_names *names, u32 loc)
 {
-	u32 *recent = &names->recent[hash_32(loc / 128, ilog2(ARRAY_SIZE(names->recent)))];
+	u32 recent = *recent_at(names, loc), next = *recent_at(names, loc + CODE_BLOCK);
 	const struct kprof_function *function;
 	struct kprof_symbol symbol;
 	int error;
 
 	if (loc < KPROF_LOC_MARKERS)
 		return marker_frame(names, loc);
-	if (function_holds(names, *recent, loc)) {
-		names->latest = *recent;
+	if (function_holds(names, recent, loc)) {
+		names->latest = recent;
+	} else if (function_holds(names, next, loc)) {
+		names->latest = next;
 	} else if (!function_holds(names, names->latest, loc)) {
 		error = loc < KPROF_LOC_GENERATED ?
 				kprof_code_describe(loc, &symbol, &names->scratch) :
@@ -203,8 +237,8 @@ u32 kprof_names_frame(struct kprof_names *names, u32 loc)
 		if (error)
 			return marker_frame(names, KPROF_LOC_UNKNOWN);
 		names->latest = add_function(names, &symbol);
+		remember(names, &symbol);
 	}
-	*recent = names->latest;
 	function = kprof_set_at(&names->functions, names->latest);
 	return add_frame(names, names->latest, loc - function->loc);
 }

@@ -88,13 +88,16 @@ void kprof_live_remove(struct kprof_live *live, void *record)
 
 void *kprof_live_next(struct kprof_live *live, size_t *slot)
 {
-	while (live->slots && *slot < slot_count(live->bits)) {
-		unsigned long *record = live->slots + (*slot)++ * live->record_size;
+	size_t at = *slot, end = live->slots ? slot_count(live->bits) : 0;
+	void *record = live->slots + at * live->record_size;
 
-		if (!(*slot % 64))
+	for (; at < end; at++, record += live->record_size) {
+		if (!(at % 64))
 			cond_resched();
-		if (READ_ONCE(*record))
+		if (READ_ONCE(*(unsigned long *)record)) {
+			*slot = at + 1;
 			return record;
+		}
 	}
 	return NULL;
 }

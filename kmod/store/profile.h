@@ -50,7 +50,10 @@ enum kprof_stat {
 struct kprof_profile_cpu {
 	local64_t stats[KPROF_STATS];
 	local64_t markers[KPROF_LOC_LEAF_MARKERS];
-	struct kprof_last_task last_task; /* for whoever has the scratch space */
+
+	/* For whoever has the scratch space. */
+	struct kprof_last_task last_task;
+	struct kprof_site *user_site; /* all samples in user mode have the same stack */
 };
 
 /* What is the same in all intervals of a run. */

@@ -24,6 +24,13 @@ size_t kprof_table_bytes(const struct kprof_table *table)
 	return table->heads ? sizeof(*table->heads) << table->bits : 0;
 }
 
+/* The heads are made for a full profile, so in most there are long gaps. */
+static bool are_empty(struct kprof_entry **heads)
+{
+	return !((uintptr_t)READ_ONCE(heads[0]) | (uintptr_t)READ_ONCE(heads[1]) |
+		 (uintptr_t)READ_ONCE(heads[2]) | (uintptr_t)READ_ONCE(heads[3]));
+}
+
 struct kprof_entry *kprof_table_next(const struct kprof_table *table, struct kprof_entry *entry,
 				     size_t *head)
 {
@@ -36,6 +43,8 @@ struct kprof_entry *kprof_table_next(const struct kprof_table *table, struct kpr
 	while (!entry && at < end) {
 		size_t pause = min(at + SZ_4K, end);
 
+		while (at + 4 < pause && are_empty(heads + at))
+			at += 4;
 		/* As in kprof_table_find(). */
 		while (!(entry = smp_load_acquire(&heads[at++])) && at < pause)
 			;

@@ -122,10 +122,23 @@ static __always_inline unsigned long frame_bytes_again(u64 rule)
 	return frame_bytes(rule);
 }
 
+/* Most frames save their caller's bp, and few need it. So it is read only when they do. */
+struct lazy_bp {
+	u64 rule; /* of the last frame that saved it, or 0 */
+	unsigned long word; /* that frame's caller's sp, or else the value */
+};
+
+static __always_inline unsigned long read_bp(struct lazy_bp bp)
+{
+	return bp.rule ? read_stack(bp.word - 8 - FIELD_GET(KPROF_RULE_SAVED_BP, bp.rule) * 8) :
+			 bp.word;
+}
+
 /* Adds frames for as long as their rules are cached and plain. Returns whether the walk goes on. */
 static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state *state)
 {
-	unsigned long address = state->ip - !state->signal, sp = state->sp, bp = state->bp;
+	unsigned long address = state->ip - !state->signal, sp = state->sp;
+	struct lazy_bp bp = { 0, state->bp };
 	u32 *out = walk->locs + walk->count, *end = walk->locs + walk->most;
 	unsigned long limit = stack_limit(state);
 	const u64 *rules = kprof_rules;
@@ -134,8 +147,10 @@ static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state 
 	/* Or the compiler loads it again for each frame. */
 	OPTIMIZER_HIDE_VAR(rules);
 	do {
-		u64 rule = READ_ONCE(rules[(u16)address]);
+		u64 rule = data_race(rules[(u16)address]);
 
+		/* Read once, but without the extra instruction that gcc spends on READ_ONCE(). */
+		OPTIMIZER_HIDE_VAR(rule);
 		if (unlikely(!kprof_rule_is_for(rule, address)))
 			goto other;
 		if (likely(rule & KPROF_RULE_PLAIN)) {
@@ -148,7 +163,7 @@ static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state 
 			*out++ = FIELD_GET(KPROF_RULE_LOC, rule);
 			goto done;
 		} else {
-			unsigned long next_sp = bp + frame_bytes_again(rule);
+			unsigned long next_sp = read_bp(bp) + frame_bytes_again(rule);
 
 			if (FIELD_GET(KPROF_RULE_KIND, rule) != KPROF_RULE_BY_BP ||
 			    next_sp > limit ||
@@ -157,7 +172,7 @@ static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state 
 			sp = next_sp;
 		}
 		if (rule & KPROF_RULE_SAVED_BP)
-			bp = read_stack(sp - 8 - FIELD_GET(KPROF_RULE_SAVED_BP, rule) * 8);
+			bp = (struct lazy_bp){ rule, sp };
 		address = read_stack(sp - 8) - 1;
 		*out++ = FIELD_GET(KPROF_RULE_LOC, rule);
 	} while (out < end);
@@ -166,7 +181,7 @@ static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state 
 other:
 	more = true;
 	if (sp != state->sp)
-		returned_to(state, read_stack(sp - 8), sp, bp);
+		returned_to(state, read_stack(sp - 8), sp, read_bp(bp));
 done:
 	walk->count = out - walk->locs;
 	return more;
