@@ -34,12 +34,13 @@ fact() {
 	awk -v key="$1:" '$1 == key { print $2 }' "$K/status"
 }
 
-# row WHAT FIGURE UNIT [MOST [BESIDE]]: a line for tests/bench/table.awk.
+# row WHAT FIGURE UNIT [MOST [BESIDE]]: a line for tests/bench/table.awk. A cost that is far below
+# zero was not measured properly.
 row() {
 	local verdict=''
 
 	if [[ ${4:-} && (${COUNTED:-} || $3 != ns) ]]; then
-		(($2 <= $4)) && verdict="<= $4" || verdict="MISSED $4" missed=1
+		((-$4 <= $2 && $2 <= $4)) && verdict="<= $4" || verdict="MISSED $4" missed=1
 	fi
 	printf '%s\t%s\t%s\t%s\t%s\n' "$1" "$2" "$3" "$verdict" "${5:-}"
 }

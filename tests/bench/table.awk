@@ -1,24 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Sets the rows of several kernels side by side. Each file is named for its kernel, and has the
-# same rows in the same order. Any other line is passed on.
+# Sets the rows of several kernels side by side. Each file is named for its kernel. A row that is
+# indented belongs to the one above it. Any other line is passed on.
 BEGIN { FS = "\t" }
 
 FNR == 1 {
 	kernel[++kernels] = FILENAME
 	sub(/.*\//, "", kernel[kernels])
-	row = 0
+	width[kernels] = length(kernel[kernels])
 }
 
 NF != 5 { print; next }
 
 {
-	what[++row] = $1
-	unit[row] = $3
+	if ($1 !~ /^ /)
+		above = $1
+	if (!((above, $1) in number)) {
+		number[above, $1] = ++rows
+		what[rows] = $1
+		unit[rows] = $3
+	}
+	row = number[above, $1]
 	cell[row, kernels] = $2 ($4 ~ /^MISSED/ ? " (" $4 ")" : "") ($5 == "" ? "" : "; " $5)
 	if (length(cell[row, kernels]) > width[kernels])
 		width[kernels] = length(cell[row, kernels])
-	if (row > rows)
-		rows = row
 }
 
 END {
