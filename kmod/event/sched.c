@@ -4,6 +4,7 @@
  * runnable until it is back; one that is preempted is runnable at once. Both have the stack at
  * which it left. These probes run with interrupts off, under the scheduler's locks.
  */
+#include <linux/mm_types.h> /* which the next one forgets */
 #include <trace/events/sched.h>
 
 #include "adopt.h"

@@ -6,7 +6,11 @@
 
 #include "arena.h"
 
-#define SHARED_BLOCK_SIZE (SZ_32K - sizeof(struct kprof_arena_block))
+/*
+ * Blocks are too large for the page allocator's per-CPU lists. Freeing smaller ones makes it empty
+ * those lists, which takes milliseconds with interrupts off.
+ */
+#define SHARED_BLOCK_SIZE (SZ_64K - sizeof(struct kprof_arena_block))
 #define GFP_REPORT (GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN)
 
 struct kprof_arena_block {
@@ -24,7 +28,8 @@ static void *add_block(struct kprof_arena *arena, size_t size)
 	}
 	/* kvmalloc() would take a large block in one piece, and hold the CPU while it is cleared. */
 	size = size_add(sizeof(*block), size);
-	block = size > SZ_32K ? __vmalloc(size, GFP_REPORT | __GFP_NORETRY) : NULL;
+	block = size > SZ_64K ? __vmalloc(size, GFP_REPORT | __GFP_NORETRY) :
+				kvmalloc(size, GFP_REPORT | __GFP_NORETRY);
 	block = block ?: kvmalloc(size, GFP_REPORT | __GFP_RETRY_MAYFAIL);
 	if (!block) {
 		arena->error = -ENOMEM;
@@ -41,7 +46,7 @@ void *kprof_arena_alloc(struct kprof_arena *arena, size_t count, size_t size)
 	if (arena->error)
 		return NULL;
 	size = size_mul(count, size);
-	if (size > SHARED_BLOCK_SIZE / 4)
+	if (size > SZ_32K)
 		return add_block(arena, size);
 	size = ALIGN(size ?: 1, 8);
 	if (size > arena->spare_size) {

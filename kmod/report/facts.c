@@ -61,7 +61,6 @@ void kprof_facts_read(struct kprof_facts *facts, struct kprof_profile *profile)
 	*facts = (struct kprof_facts){
 		.empty = !profile,
 		.spec = { .unit = "samples", .unwinder = "none", .options = "" },
-		.shared_bytes = kprof_kernel_bytes() + kprof_code_bytes() + kprof_rules_bytes(),
 	};
 	if (!profile)
 		return;
@@ -72,6 +71,12 @@ void kprof_facts_read(struct kprof_facts *facts, struct kprof_profile *profile)
 	facts->hooks = profile->hooks;
 	facts->hooks.untimed_names[sizeof(facts->hooks.untimed_names) - 1] = '\0';
 	kprof_profile_stats(profile, facts->stats);
+}
+
+/* This waits for other reports, so the caller must not hold the instance's lock. */
+void kprof_facts_add_shared(struct kprof_facts *facts)
+{
+	facts->shared_bytes = kprof_kernel_bytes() + kprof_code_bytes() + kprof_rules_bytes();
 }
 
 u64 kprof_facts_samples(const struct kprof_facts *facts)

@@ -18,6 +18,7 @@ struct kprof_facts {
 typedef void kprof_fact_fn(void *data, const char *key, const char *text, u64 number);
 
 void kprof_facts_read(struct kprof_facts *facts, struct kprof_profile *profile);
+void kprof_facts_add_shared(struct kprof_facts *facts);
 void kprof_facts_total_calls(struct kprof_facts *facts, const struct kprof_calls *calls,
 			     const struct kprof_calls_copy *copy);
 void kprof_facts_visit(const struct kprof_facts *facts, kprof_fact_fn *visit, void *data);

@@ -7,6 +7,7 @@
 #include "sort.h"
 
 #define CODE_BLOCK 128
+#define RECENT_BITS 12
 
 static const char *const marker_names[KPROF_LOC_MARKERS] = {
 	[KPROF_LOC_USER] = "[user]",
@@ -43,6 +44,7 @@ static const char *const trampolines[] = {
 
 int kprof_names_init(struct kprof_names *names, struct kprof_arena *arena)
 {
+	names->recent = kprof_arena_alloc(arena, 1 << RECENT_BITS, sizeof(*names->recent));
 	kprof_set_init(&names->strings, arena, sizeof(struct kprof_string), 2);
 	kprof_set_init(&names->modules, arena, KPROF_MODULE_FIELDS * sizeof(u32),
 		       KPROF_MODULE_FIELDS);
@@ -166,6 +168,7 @@ static u32 add_function(struct kprof_names *names, const struct kprof_symbol *sy
 		shown = kprof_set_at(&names->names, function->name);
 		shown->is_scope |= symbol->is_scope;
 		shown->is_tagged = module && module != names->kernel &&
+				   strcmp(symbol->module, "vmlinux") &&
 				   strcmp(symbol->module, "bpf");
 		function->is_scaffolding = is_scaffolding(symbol);
 	}
@@ -200,7 +203,7 @@ static bool function_holds(const struct kprof_names *names, u32 id, u32 loc)
 
 static u32 *recent_at(struct kprof_names *names, u32 loc)
 {
-	return &names->recent[hash_32(loc / CODE_BLOCK, ilog2(ARRAY_SIZE(names->recent)))];
+	return &names->recent[hash_32(loc / CODE_BLOCK, RECENT_BITS)];
 }
 
 /* A function takes the blocks that begin in it, or else the next one. */

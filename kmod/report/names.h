@@ -40,7 +40,7 @@ struct kprof_names {
 	struct kprof_generated *source;
 	struct kprof_set generated; /* of struct kprof_symbol */
 	u32 *generated_order;
-	u32 recent[4096]; /* functions, by a hash of each block of their code */
+	u32 *recent; /* functions, by a hash of each block of their code */
 	u32 latest;
 	u32 kernel; /* its number among the modules, once used */
 	struct kprof_kallsym scratch;

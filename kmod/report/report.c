@@ -47,13 +47,14 @@ static void free_report(struct kprof_report *report)
 		report->type->release(report);
 	kprof_snapshot_release(&report->snapshot);
 	kprof_arena_free(&report->arena);
-	kvfree(report);
+	kfree(report);
 }
 
 static int build(struct kprof_report *report, struct kprof_profile *profile)
 {
 	if (report->arena.error)
 		return report->arena.error;
+	kprof_facts_add_shared(&report->snapshot.facts);
 	if (report->type->open)
 		return report->type->open(report, profile);
 	if (!report->type->facts_only && !kprof_snapshot_resolve(&report->snapshot, profile))
@@ -65,7 +66,7 @@ static int build(struct kprof_report *report, struct kprof_profile *profile)
 struct kprof_report *kprof_report_new(const struct kprof_report_type *type,
 				      const struct kprof_view *view, struct kprof_profile *profile)
 {
-	struct kprof_report *report = kvzalloc(sizeof(*report), GFP_KERNEL);
+	struct kprof_report *report = kzalloc(sizeof(*report), GFP_KERNEL);
 
 	if (!report)
 		return ERR_PTR(-ENOMEM);

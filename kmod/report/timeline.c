@@ -122,6 +122,7 @@ static void write_ending(struct timeline *timeline)
 	if (kprof_snapshot_read_facts(snapshot, timeline->profile) ||
 	    kprof_snapshot_resolve(snapshot, timeline->profile))
 		return;
+	kprof_facts_add_shared(&snapshot->facts);
 	write_facts(timeline);
 	kprof_write_names(&timeline->writer);
 	kprof_write_rows_and_end(&timeline->writer);

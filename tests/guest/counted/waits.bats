@@ -47,13 +47,15 @@ row() {
 	# One ends every 10 ms, for two seconds.
 	perl -e '$0 = "sleeper"; for (1..200) { fork or do { select undef, undef, undef, 2 + $_ / 100; exit } }
 		$0 = "parent"; 1 while wait > 0' &
+	sleepers=$!
 	work sleep 1500
 	# shellcheck disable=SC2016
 	perl -e 'while (kill 0, $ARGV[1]) { open my $report, $ARGV[0] or die; $reads++;
 		($weight) = join("", <$report>) =~ /(\d+) in all/ or die;
 		$weight >= $last or die "the weight fell from $last to $weight\n"; $last = $weight }
-		$reads > 20 or die "only $reads reads\n"' "$K"/showprocs $! 3>&- &
-	wait %1 && wait %2
+		$reads > 20 or die "only $reads reads\n"' "$K"/showprocs $sleepers 3>&- &
+	wait $sleepers
+	wait $!
 	ctl stop
 	near "$(stacks 'select')" $((601000 * MS)) 1
 	totals_agree
