@@ -46,11 +46,11 @@ row() {
 }
 
 # The counted clock leaps ahead whenever a guest waits for its root's files, even to close them.
-# run_from_scratch PROGRAM...
+# run_from_scratch PROGRAM_OR_LIBRARY...
 run_from_scratch() {
-	local programs
+	local programs name
 
-	programs=$(command -v "$@")
+	programs=$(for name; do [[ $name == /* ]] && echo "$name" || command -v "$name"; done)
 	{
 		echo "$programs"
 		# ldd fails on a static program.
@@ -158,7 +158,7 @@ bpf() {
 	bpftrace -e "$1" -c "/bin/sh $2"
 }
 
-# cpu_time COMMAND...: its nanoseconds on the CPU, to the millisecond.
+# cpu_time COMMAND...: as cpu-time, but also for shell functions, and only to the millisecond.
 cpu_time() {
 	local TIMEFORMAT='%3U %3S'
 

@@ -29,6 +29,7 @@ enum {
 	{ "pid", required_argument, NULL, 'p' },			\
 	{ "tid", required_argument, NULL, 't' },			\
 	{ "cgroup", required_argument, NULL, OPTION_CGROUP },		\
+	{ "cpu", required_argument, NULL, 'C' },			\
 	{ "cpus", required_argument, NULL, 'C' },			\
 	{ "context", required_argument, NULL, OPTION_CONTEXT },		\
 	{ "module", required_argument, NULL, OPTION_MODULE },		\

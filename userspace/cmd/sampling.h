@@ -23,6 +23,7 @@ enum {
 	{ "all", no_argument, NULL, 'a' },				\
 	{ "pid", required_argument, NULL, 'p' },			\
 	{ "tid", required_argument, NULL, 't' },			\
+	{ "cpu", required_argument, NULL, 'C' },			\
 	{ "cpus", required_argument, NULL, 'C' },			\
 	{ "cgroup", required_argument, NULL, SAMPLING_CGROUP },		\
 	{ "task", required_argument, NULL, SAMPLING_TASK },		\

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What changed between two sets of runs. Documentation/analysis.md explains the method. */
+/* What changed between two sets of runs. Documentation/analysis.md outlines the method. */
 #ifndef KPROF_COMPARE_H
 #define KPROF_COMPARE_H
 

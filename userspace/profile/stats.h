@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How sure a figure is. Documentation/analysis.md explains the methods. */
+/* How sure a figure is. Documentation/analysis.md outlines the methods. */
 #ifndef KPROF_STATS_H
 #define KPROF_STATS_H
 

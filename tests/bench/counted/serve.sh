@@ -1,28 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# bench-serve [KERNEL]
-# Measures serve at rest and under scrapes, on the counted clock. Fails if a target is missed.
-
-if [[ ${1:-} != --in-guest ]]; then
-	# shellcheck source=scripts/lib.sh
-	. "$(dirname "$0")/lib.sh"
-	"$top/scripts/build" "${1:-6.12}"
-	"$top/scripts/guest" -k "${1:-6.12}" -i scripts/bench-serve --in-guest | table -
-	exit
-fi
+# What serve costs, at rest and under scrapes.
 
 # shellcheck source=tests/bench/helpers.bash
-. tests/bench/helpers.bash
+. "$(dirname "$0")/../helpers.bash"
 cd "$scratch" || exit
 
-# The counted clock leaps ahead whenever a guest waits for its root's files, and so past deadlines.
-programs=$(command -v kprof workload busybox)
-{
-	echo "$programs"
-	ldd "$(command -v kprof)" /usr/lib/*/libmicrohttpd.so.12 | awk '$2 == "=>" { print $3 }'
-	ls /usr/lib/*/libmicrohttpd.so.12
-} | sort -u | xargs cp -t .
-export PATH=$scratch:$PATH LD_LIBRARY_PATH=$scratch
+run_from_scratch kprof workload busybox /usr/lib/*/libmicrohttpd.so.12
 
 mkfifo log
 kprof serve --token-file token 2>log &
@@ -65,19 +49,19 @@ row 'kprof serve, at rest: CPU in 60 s' $(($(time_on_cpu) - before)) "$unit" 0
 
 # As many samples as 15 s of one busy CPU give at the default rate.
 workload mixed 1000000 >/dev/null &
-row 'a profile of 1,500 samples of mixed work' "$(cost 1 '/debug/pprof/profile?seconds=1&hz=1500')" "$unit"
+row '  a profile of 1,500 samples of mixed work' "$(cost 1 '/debug/pprof/profile?seconds=1&hz=1500')" "$unit"
 kill $!
 wait $! || true
 
 first=$(metric process_resident_memory_bytes)
-row 'a profile of an idle second' "$(cost 300 '/debug/pprof/profile?seconds=1')" "$unit"
-row 'the metrics' "$(cost 300 /metrics)" "$unit"
+row '  a profile of an idle second' "$(cost 300 '/debug/pprof/profile?seconds=1')" "$unit"
+row '  the metrics' "$(cost 300 /metrics)" "$unit"
 last=$(metric process_resident_memory_bytes)
-row 'resident' "$last" bytes
-row '  growth over those 600 scrapes' $((last - first)) bytes 262144
-row "the module's memory for the metrics" "$(metric kprof_kernel_memory_bytes)" bytes
+row '  resident' "$last" bytes
+row '    growth over those 600 scrapes' $((last - first)) bytes 262144
+row "  the module's memory for the metrics" "$(metric kprof_kernel_memory_bytes)" bytes
 sleep 601
-row 'instances, 10 minutes after a scrape' "$(find $K/instances -name ctl | wc -l)" '' 0
+row '  instances, 10 minutes after a scrape' "$(find $K/instances -name ctl | wc -l)" '' 0
 (($(metric kprof_sampling_hertz)))
 kill $server
 wait $server

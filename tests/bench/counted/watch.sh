@@ -3,8 +3,8 @@
 # What watch costs, the module's part included. Recordings go to a tmpfs, so no disk's work counts.
 
 # shellcheck source=tests/bench/helpers.bash
-. "$(dirname "$0")/helpers.bash"
-cd "$scratch"
+. "$(dirname "$0")/../helpers.bash"
+cd "$scratch" || exit
 run_from_scratch kprof workload sleep
 
 # A minute is too long to emulate. A second at 60 times the rate has the same samples and one save.
@@ -66,7 +66,7 @@ cpu_share() {
 	saving=$((($(own_ns) - before) / ($(newest) - first)))
 	finish_watching
 	alone=$(timed workload mixed 16000)
-	row 'a minute of a busy CPU' $(((with - alone) * 1000 / (with / 1000000))) "$unit" 60000000 \
+	row 'kprof watch, a minute of a busy CPU' $(((with - alone) * 1000 / (with / 1000000))) "$unit" 60000000 \
 		'that is 0.1%'
 	row '  of which rotating and saving' "$saving" "$unit"
 	row '  its recording' "$(stat -c %s history/*s-$((first + 1)).kprof)" bytes
@@ -97,7 +97,7 @@ memory() {
 	rmmod kprofiler
 	without=$(used_bytes)
 	insmod "$BUILD/kprofiler.ko"
-	row "memory for $1 busy CPUs, as an interval ends" $((ending - without)) bytes $BYTES_MOST
+	row "its memory for $1 busy CPUs, as an interval ends" $((ending - without)) bytes $BYTES_MOST
 	row '  and as it is saved' $((saving - without)) bytes $BYTES_MOST
 	row '  its recording' "$(stat -c %s history/*s-2.kprof)" bytes
 }
