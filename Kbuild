@@ -42,7 +42,7 @@ ccflags-y := -I$(src)/kmod -I$(src)/kmod/include -D'pr_fmt(fmt)=KBUILD_MODNAME "
 # Most of the code runs once for a command, and the module stays loaded. A function that ftrace
 # patches must be aligned, which -Os does not ensure. Frame pointers shorten the unwind tables.
 small := -Os $(if $(CONFIG_UNWINDER_ORC),-fno-omit-frame-pointer)
-fast := $(addprefix store/, live.o ranges.o stacks.o table.o) unwind/% \
+fast := $(addprefix store/, live.o stacks.o table.o) unwind/cached.o unwind/rules.o \
 	$(addprefix event/, alloc.o capture.o irq_log.o lock.o sample.o sched.o timer.o waits.o) \
 	$(addprefix event/calls/, extras.o hooks.o target.o) \
 	$(addprefix report/, names.o set.o snapshot.o writer.o)

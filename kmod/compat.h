@@ -91,4 +91,11 @@ static inline struct kprof_span kprof_module_rodata(const struct module *mod)
 #endif
 #endif
 
+/* x86, since 6.2: the bytes before each function, which have a symbol of their own. */
+#if defined(CONFIG_CALL_PADDING) && !defined(CONFIG_CFI_CLANG) && !defined(CONFIG_CFI)
+#define KPROF_FUNCTION_PADDING CONFIG_FUNCTION_PADDING_BYTES
+#else
+#define KPROF_FUNCTION_PADDING 0
+#endif
+
 #endif

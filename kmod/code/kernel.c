@@ -36,9 +36,27 @@ struct walk {
 	struct kprof_kallsym symbol;
 };
 
-static bool __init in_kernel(unsigned long address, struct kprof_kallsym *symbol)
+static bool is_padding(const struct kprof_kallsym *symbol)
+{
+	return strstarts(symbol->name, "__pfx_");
+}
+
+static bool in_kernel(unsigned long address, struct kprof_kallsym *symbol)
 {
 	return kprof_kallsyms_lookup(address, symbol) && !symbol->module[0];
+}
+
+/*
+ * As in_kernel(), for the start of a symbol. Where each function has a symbol for the padding before
+ * it, stepping over that saves half of a walk. It misses only scraps of assembly of the same size.
+ */
+static bool find_next(unsigned long *at, struct kprof_kallsym *symbol)
+{
+	if (!KPROF_FUNCTION_PADDING || !in_kernel(*at + KPROF_FUNCTION_PADDING, symbol) ||
+	    symbol->offset || is_padding(symbol))
+		return in_kernel(*at, symbol);
+	*at += KPROF_FUNCTION_PADDING;
+	return true;
 }
 
 /* Everything from _stext up to a known function has a name, and the byte below has none. */
@@ -60,12 +78,12 @@ static int __init walk_text(struct walk *walk)
 	struct kprof_kallsym *symbol = &walk->symbol;
 	unsigned long at = kprof_kernel_text.start;
 
-	for (; in_kernel(at, symbol) && strcmp(symbol->name, "_etext");
+	for (; find_next(&at, symbol) && strcmp(symbol->name, "_etext");
 	     at += symbol->size - symbol->offset) {
 		struct walked *function;
 
 		cond_resched();
-		if (strstarts(symbol->name, "__pfx_"))
+		if (is_padding(symbol))
 			continue;
 		function = genradix_ptr_alloc(&walk->functions, walk->count++, GFP_KERNEL);
 		if (!function)
@@ -146,13 +164,10 @@ static int compare_namesake(const void *start, const void *namesake)
 	return *(const u32 *)start - ((const struct namesake *)namesake)->start;
 }
 
-/* The name in @symbol points into @scratch. */
-bool kprof_kernel_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_kallsym *scratch)
+static void describe(u32 loc, struct kprof_symbol *symbol, const struct kprof_kallsym *scratch)
 {
 	const struct namesake *namesake;
 
-	if (!kprof_kallsyms_lookup(kprof_kernel_text.start + loc - KPROF_LOC_CORE, scratch))
-		return false;
 	*symbol = (struct kprof_symbol){
 		.module = "vmlinux",
 		.build_id = build_id.hex,
@@ -164,6 +179,14 @@ bool kprof_kernel_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_ka
 	namesake = bsearch(&symbol->start, namesakes, namesake_count, sizeof(*namesakes),
 			   compare_namesake);
 	symbol->ordinal = namesake ? namesake->ordinal : 0;
+}
+
+/* The name in @symbol points into @scratch. */
+bool kprof_kernel_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_kallsym *scratch)
+{
+	if (!in_kernel(kprof_kernel_text.start + loc - KPROF_LOC_CORE, scratch))
+		return false;
+	describe(loc, symbol, scratch);
 	return true;
 }
 
@@ -171,14 +194,15 @@ bool kprof_kernel_describe(u32 loc, struct kprof_symbol *symbol, struct kprof_ka
 int kprof_kernel_visit(kprof_function_fn *visit, void *data)
 {
 	struct kprof_kallsym *scratch = kmalloc(sizeof(*scratch), GFP_KERNEL);
-	struct kprof_symbol symbol = {};
+	unsigned long at = kprof_kernel_text.start;
 	int result = scratch ? 0 : -ENOMEM;
-	u32 at = 0;
+	struct kprof_symbol symbol;
 
-	while (!result && at < kprof_kernel_text.size &&
-	       kprof_kernel_describe(KPROF_LOC_CORE + at, &symbol, scratch)) {
-		result = visit(data, &symbol, kprof_kernel_text.start + symbol.start);
-		at = symbol.start + symbol.size;
+	while (!result && find_next(&at, scratch) && kprof_span_holds(&kprof_kernel_text, at)) {
+		describe(at - kprof_kernel_text.start + KPROF_LOC_CORE, &symbol, scratch);
+		at -= scratch->offset;
+		result = visit(data, &symbol, at);
+		at += symbol.size;
 		cond_resched();
 	}
 	kfree(scratch);

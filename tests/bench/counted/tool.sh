@@ -43,6 +43,19 @@ on_terminal() {
 	grep . took
 }
 
+# The guest has no debug information for its kernel, so this is on a function of a module.
+annotate() {
+	local ours peer
+
+	kprof record -q -F "$1" -o module.kprof -- ./in_module
+	# perf finds a module's code only by its build ID.
+	perf record -q -g -e cpu-clock -F "$1" -o module.data -- ./in_module
+	ours=(kprof annotate --debug-info "$MODULES/kpwork.ko" fixed_0 module.kprof)
+	peer=(perf annotate --stdio -i module.data -s fixed_0)
+	[[ $("${ours[@]}") == *dec* && $("${peer[@]}") == *dec* ]]
+	beside_perf annotate 2 "$(cpu_time "${ours[@]}")" perf "$(cpu_time "${peer[@]}")"
+}
+
 # compare HZ
 compare() {
 	local flame_graph folding ours peer suffix
@@ -58,8 +71,7 @@ compare() {
 	row "kprof on a profile with stacks at $1 Hz" "$ours" samples '' "perf $peer"
 	beside_perf "record, from the work's end to a flame graph" 10 "$flame_graph" 'perf script and fold' "$folding"
 	beside_perf report 10 "$(warm cpu_time kprof report)" perf "$(warm cpu_time perf report --stdio -g none)"
-	beside_perf annotate 2 "$(warm cpu_time kprof annotate tcp_ack)" \
-		perf "$(warm cpu_time perf annotate --stdio -s tcp_ack)"
+	annotate "$1"
 	beside_perf diff 2 "$(warm cpu_time kprof diff before.kprof profile.kprof)" \
 		perf "$(warm cpu_time perf diff perf.data perf.data)"
 	for suffix in folded pb.gz svg html; do
@@ -93,6 +105,7 @@ waiting() {
 }
 
 job nothing ''
+kernel_job in_module 'fixed 0 15000000'
 row 'kprof --version, the floor of any subcommand' "$(warm cpu_time kprof --version)" "$unit"
 row 'kprof doctor' "$(warm cpu_time kprof doctor)" "$unit"
 beside 'kprof record of an empty command' "$(warm cpu_time kprof record -- ./nothing)" 2 \
