@@ -147,9 +147,9 @@ static __always_inline bool replay(struct kprof_walk *walk, struct unwind_state 
 	/* Or the compiler loads it again for each frame. */
 	OPTIMIZER_HIDE_VAR(rules);
 	do {
+		/* With the next line it is read once, and gcc spends one instruction less. */
 		u64 rule = data_race(rules[(u16)address]);
 
-		/* Read once, but without the extra instruction that gcc spends on READ_ONCE(). */
 		OPTIMIZER_HIDE_VAR(rule);
 		if (unlikely(!kprof_rule_is_for(rule, address)))
 			goto other;

@@ -50,7 +50,7 @@ row() {
 run_from_scratch() {
 	local programs name
 
-	programs=$(for name; do [[ $name == /* ]] && echo "$name" || command -v "$name"; done)
+	programs=$(for name; do command -v "$name" || ls "$name"; done)
 	{
 		echo "$programs"
 		# ldd fails on a static program.
