@@ -36,6 +36,7 @@ struct debuginfo {
 
 	TABLE(struct object *) opened;
 	struct strings files; /* whose names suggest a kernel or a module */
+	bool has_usual_files; /* listing those takes longer than all else, so it is put off */
 };
 
 static bool may_be_object(const char *name)
@@ -82,6 +83,7 @@ static void collect_usual_files(struct debuginfo *debuginfo)
 		}
 	}
 	free(releases);
+	debuginfo->has_usual_files = true;
 }
 
 /* Empty unless it is fit to be part of a path. */
@@ -170,18 +172,29 @@ static bool try_file(struct debuginfo *debuginfo, uint32_t module, enum need nee
 	return false;
 }
 
+static bool try_files(struct debuginfo *debuginfo, uint32_t module, enum need need, uint32_t first)
+{
+	for (uint32_t i = first; i < debuginfo->files.end; i++)
+		if (is_named_for(debuginfo, module, debuginfo->files.at[i]) &&
+		    try_file(debuginfo, module, need, xstrdup(debuginfo->files.at[i])))
+			return true;
+	return false;
+}
+
 static bool search(struct debuginfo *debuginfo, uint32_t module, enum need need)
 {
 	const char *id = recorded_id(debuginfo, module);
+	uint32_t listed = debuginfo->files.end;
 
 	for (uint32_t i = 1; i < debuginfo->opened.end; i++)
 		if (try_object(debuginfo, module, need, debuginfo->opened.at[i]))
 			return true;
-	for (uint32_t i = 1; i < debuginfo->files.end; i++)
-		if (is_named_for(debuginfo, module, debuginfo->files.at[i]) &&
-		    try_file(debuginfo, module, need, xstrdup(debuginfo->files.at[i])))
-			return true;
-	return try_file(debuginfo, module, need,
+	if (try_files(debuginfo, module, need, 1))
+		return true;
+	if (!debuginfo->has_usual_files)
+		collect_usual_files(debuginfo);
+	return try_files(debuginfo, module, need, listed) ||
+	       try_file(debuginfo, module, need,
 			xasprintf(BUILD_ID_DIRECTORY "/%.2s/%s.debug", id, id + 2)) ||
 	       try_file(debuginfo, module, need, fetch_object(id, need));
 }
@@ -271,7 +284,6 @@ struct debuginfo *debuginfo_new(const struct profile *profile, const struct stri
 			return NULL;
 		}
 	}
-	collect_usual_files(debuginfo);
 	return debuginfo;
 }
 
