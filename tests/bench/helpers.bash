@@ -25,6 +25,8 @@ insmod "$MODULES/kpwork.ko"
 trap finish EXIT
 # Until something has seeded it, the kernel takes a slow way to each random number.
 head -c 1 /dev/urandom >/dev/null
+# Where a mapping lands changes the work by more than a profiler does.
+[[ ! ${COUNTED:-} ]] || echo 0 >/proc/sys/kernel/randomize_va_space
 
 ctl() {
 	echo "$*" >"$K/ctl"
@@ -91,11 +93,20 @@ per_event() {
 	echo $(((with - ${alone:?}) / $2))
 }
 
-# per_sample JOB COMMAND...: the same, for each sample at $HZ.
-per_sample() {
-	local with
+# Lets the kernel's deferred work end, which costs nothing on the counted clock.
+rest() {
+	sleep "$([[ ${COUNTED:-} ]] && echo 10 || echo 1)"
+}
 
+# per_sample JOB COMMAND...: what the command adds for each sample at $HZ. The work's own cost can
+# drift, so it is measured again each time.
+per_sample() {
+	local with alone
+
+	rest
 	with=$(took "$@")
+	rest
+	alone=$(took "$1")
 	echo $(((with - alone) * 1000000000 / (with * HZ)))
 }
 
@@ -117,7 +128,6 @@ median_of_three() {
 # compare_stacks JOB WHAT FRACTION. Runs differ by a good part of our cost, but not of the peers'.
 compare_stacks() {
 	took "$1" >/dev/null
-	alone=$(median_of_three took "$1")
 	beside "$2" "$(median_of_three per_sample "$1" afresh "hz=$HZ stacks")" "$3" \
 		perf "$(per_sample "$1" perf_record -a -g --kernel-callchains -e cpu-clock -F $HZ)" \
 		bpftrace "$(per_sample "$1" bpf "profile:hz:$HZ { @[kstack] = count(); } END { clear(@); }")"

@@ -12,7 +12,6 @@ floor() {
 }
 
 kernel_job fixed 'fixed 0 15000000'
-alone=$(took fixed)
 floor=$(per_sample fixed floor)
 perf=$(per_sample fixed perf_record -a -e cpu-clock -F $HZ)
 bpftrace=$(per_sample fixed bpf "profile:hz:$HZ { @[reg(\"ip\")] = count(); }")

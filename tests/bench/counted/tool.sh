@@ -49,7 +49,8 @@ annotate() {
 
 	kprof record -q -F "$1" -o module.kprof -- ./in_module
 	# perf finds a module's code only by its build ID.
-	perf record -q -g -e cpu-clock -F "$1" -o module.data -- ./in_module
+	[[ ${fetched:-} ]] || perf buildid-cache -a "$MODULES/kpwork.ko"
+	perf record -q -m 64M -g -e cpu-clock -F "$1" -o module.data -- ./in_module
 	ours=(kprof annotate --debug-info "$MODULES/kpwork.ko" fixed_0 module.kprof)
 	peer=(perf annotate --stdio -i module.data -s fixed_0)
 	[[ $("${ours[@]}") == *dec* && $("${peer[@]}") == *dec* ]]
