@@ -1,9 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* sprint_symbol() is all of kallsyms that modules may use, so its text is taken apart again. */
+#include <linux/ctype.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "kallsyms.h"
+
+/* Takes "+0x" or "/0x" and the digits after it. simple_strtoul() would add a tenth to a lookup. */
+static unsigned long take_number(char **at)
+{
+	unsigned long number = 0;
+
+	for (*at += strlen("+0x"); isxdigit(**at); ++*at)
+		number = number * 16 + (isdigit(**at) ? **at - '0' : **at - 'a' + 10);
+	return number;
+}
 
 /* Any context. Returns false if @address has no name. */
 bool kprof_kallsyms_lookup(unsigned long address, struct kprof_kallsym *symbol)
@@ -15,8 +26,8 @@ bool kprof_kallsyms_lookup(unsigned long address, struct kprof_kallsym *symbol)
 	if (!at)
 		return false;
 	*at = '\0';
-	symbol->offset = simple_strtoul(at + 1, &at, 16);
-	symbol->size = simple_strtoul(at + 1, &at, 16);
+	symbol->offset = take_number(&at);
+	symbol->size = take_number(&at);
 	memset(symbol->module, 0, sizeof(symbol->module));
 	if (*at)
 		memcpy(symbol->module, at + 2,

@@ -22,9 +22,8 @@ row 'sample of irqoff, in time' "$(per_sample fixed ours "event=irqoff hz=$HZ")"
 	"empty timer $floor"
 
 kernel_job long 'fixed 0 300000000'
-alone=$(took long)
-with=$(took long ours event=tick)
-row 'tick sample' $(((with - alone) * 1000000000 / (with * $(fact hz)))) "$unit" 200
+ours event=tick true
+row 'tick sample' "$(HZ=$(fact hz) per_sample long ours event=tick)" "$unit" 200
 
 kernel_job interrupts 'interrupts 0 200000'
 alone=$(took interrupts)
