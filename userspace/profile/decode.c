@@ -11,10 +11,19 @@
 #define CGROUP_LENGTH_MAX 4096
 #define CPUS_MAX 65536
 
+struct child {
+	uint32_t frame, stack;
+};
+
+/* Those that a stack has led on to of late, the latest first. */
+struct children {
+	struct child known[2];
+};
+
 struct decoder {
 	struct profile *profile;
 
-	TABLE(uint32_t) last_children; /* for each of the profile's stacks */
+	TABLE(struct children) last_children; /* for each of the profile's stacks */
 
 	/* Of the recording in hand. */
 	bool is_first;
@@ -134,18 +143,21 @@ static uint32_t read_frame(struct decoder *decoder, const uint64_t *field)
 	return table_intern(&decoder->profile->frames.table, &frame);
 }
 
-/* Most stacks only ever lead on to one, and remembering it spares a search in a large table. */
+/* Most stacks only ever lead on to one or two, and remembering them spares a search in a large table. */
 static uint32_t find_stack(struct decoder *decoder, const struct stack *stack)
 {
-	struct profile *profile = decoder->profile;
-	uint32_t *child;
+	struct child *known;
 
 	while (decoder->last_children.end <= stack->parent)
-		table_append(&decoder->last_children.table, &(uint32_t){ 0 });
-	child = &decoder->last_children.at[stack->parent];
-	if (!*child || profile->stacks.at[*child].frame != stack->frame)
-		*child = table_intern(&profile->stacks.table, stack);
-	return *child;
+		table_append(&decoder->last_children.table, &(struct children){});
+	known = decoder->last_children.at[stack->parent].known;
+	for (size_t i = 0; i < 2; i++)
+		if (known[i].stack && known[i].frame == stack->frame)
+			return known[i].stack;
+	known[1] = known[0];
+	known[0].frame = stack->frame;
+	known[0].stack = table_intern(&decoder->profile->stacks.table, stack);
+	return known[0].stack;
 }
 
 static uint32_t add_stack(struct decoder *decoder, uint64_t parent, uint64_t frame)
