@@ -44,7 +44,7 @@ total() {
 
 shares() {
 	awk '$2 ~ /^split_/ { n[$2] = $1; sum += $1 / 100 }
-		END { printf "%.0f/%.0f/%.0f\n", n["split_60"] / sum, n["split_30"] / sum, n["split_10"] / sum }'
+		END { sum += !sum; printf "%.0f/%.0f/%.0f\n", n["split_60"] / sum, n["split_30"] / sum, n["split_10"] / sum }'
 }
 
 # verdict WHAT TRUTH PATTERN OURS PERF BPFTRACE
