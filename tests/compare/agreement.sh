@@ -6,7 +6,8 @@
 . "$(dirname "$0")/../bench/helpers.bash"
 
 cd "$scratch" || exit
-cp /proc/kallsyms map
+# readprofile refuses lines as long as those of Rust functions.
+cut -c -120 /proc/kallsyms >map
 
 # "SAMPLES FUNCTION", for the core kernel. Functions of one name count as one, as the peers have it.
 our_counts() {

@@ -13,7 +13,10 @@ measure() {
 	row '  dropped' "$(fact dropped)" samples 0 "of $(fact samples)"
 }
 
-measure 'a compile' "gcc -O1 -D_GNU_SOURCE -c $PWD/tests/programs/workload.c"
+# Without the headers, since the cost of asking the host for them varies by more than ours.
+gcc -E -D_GNU_SOURCE -o "$scratch/source.i" tests/programs/workload.c
+run_from_scratch "$(gcc -print-prog-name=cc1)" as
+measure 'a compile' 'cc1 -quiet -O1 -fpreprocessed source.i -o source.s; as source.s'
 measure 'loopback TCP' 'workload tcp 20000'
 measure 'a fork storm' 'workload forks 2000'
 measure '10,000 threads' 'workload crowd 10000'
