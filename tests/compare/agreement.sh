@@ -63,7 +63,7 @@ beside_perf() {
 	agree "perf, workload $1" 4 0
 }
 
-# Both ride on the tick, so they see the same samples but for those between the two starts.
+# Both ride on the tick, so they see the same samples but for the few while /proc/profile is copied.
 beside_readprofile() {
 	ctl start event=tick
 	readprofile -r
@@ -71,7 +71,7 @@ beside_readprofile() {
 	ctl stop
 	cp /proc/profile profile
 	readprofile -m map -p profile | awk '$2 !~ /^total$|unknown|idle|halt/ { print $1, $2 }' >theirs
-	agree 'readprofile, workload mixed' 0 3
+	agree 'readprofile, workload mixed' 0 8
 }
 
 beside_perf mixed 6000

@@ -5,12 +5,17 @@
 # shellcheck source=tests/bench/helpers.bash
 . "$(dirname "$0")/../helpers.bash"
 
+# compare WHAT: for the job "timed".
+compare() {
+	compare_stacks timed "stack in $1" 2
+	row '  dropped' "$(fact dropped)" samples 0 "of $(fact samples)"
+}
+
 # measure WHAT SCRIPT. Some of these wait, so the figure is time on the CPU.
 measure() {
 	job work "set -e; cd $scratch; $2"
 	job timed "cpu-time $scratch/work >$scratch/took"
-	compare_stacks timed "stack in $1" 2
-	row '  dropped' "$(fact dropped)" samples 0 "of $(fact samples)"
+	compare "$1"
 }
 
 # Without the headers, since the cost of asking the host for them varies by more than ours.
@@ -31,6 +36,8 @@ measure 'ext4' 'for i in 1 2 3 4 5 6 7 8; do cp -r kmod disk/$i; sync -f disk; d
 umount "$scratch/disk"
 
 load_200_modules
-# shellcheck disable=SC2016
-measure '200 modules' 'for module in /proc/kpw[0-9]*; do echo fixed 0 30000 >$module; done'
+# These time themselves: the scheduler charges the rest of a stretch in the kernel to whoever woke in it.
+job timed "for module in /proc/kpw[0-9]*; do echo fixed 0 30000 >\$module; done
+	awk '{ sum += \$1 } END { print sum }' /sys/module/kpw[0-9]*/parameters/elapsed_ns >$scratch/took"
+compare '200 modules'
 rmmod kpw{100..299}
