@@ -48,7 +48,8 @@ static bool in_kernel(unsigned long address, struct kprof_kallsym *symbol)
 
 /*
  * As in_kernel(), for the start of a symbol. Where each function has a symbol for the padding before
- * it, stepping over that saves half of a walk. It misses only scraps of assembly of the same size.
+ * it, stepping over that saves half of a walk. Assembly and the cold parts of functions have no
+ * padding, so short ones among them may be missed.
  */
 static bool find_next(unsigned long *at, struct kprof_kallsym *symbol)
 {
@@ -71,6 +72,19 @@ static unsigned long __init find_text_start(struct kprof_kallsym *symbol)
 	return start;
 }
 
+/* A cold part can be a landmark or a namesake, so none may be missed. */
+static bool __init find_next_or_cold(unsigned long *at, struct kprof_kallsym *symbol)
+{
+	unsigned long from = *at;
+
+	if (!find_next(at, symbol))
+		return false;
+	if (*at == from || !strchr(symbol->name, '.'))
+		return true;
+	*at = from;
+	return in_kernel(from, symbol);
+}
+
 /* Should an alias hide _etext, the walk goes on through the data, which only costs time. */
 static int __init walk_text(struct walk *walk)
 {
@@ -78,7 +92,7 @@ static int __init walk_text(struct walk *walk)
 	struct kprof_kallsym *symbol = &walk->symbol;
 	unsigned long at = kprof_kernel_text.start;
 
-	for (; find_next(&at, symbol) && strcmp(symbol->name, "_etext");
+	for (; find_next_or_cold(&at, symbol) && strcmp(symbol->name, "_etext");
 	     at += symbol->size - symbol->offset) {
 		struct walked *function;
 

@@ -7,8 +7,9 @@
 #include "arena.h"
 
 /*
- * Blocks are too large for the page allocator's per-CPU lists. Freeing smaller ones makes it empty
- * those lists, which takes milliseconds with interrupts off.
+ * Shared blocks are too large for the page allocator's per-CPU lists. Freeing a few pages in one
+ * piece makes it empty those lists, which takes milliseconds with interrupts off. Single pages, as
+ * from vmalloc(), go in bounded batches.
  */
 #define SHARED_BLOCK_SIZE (SZ_64K - sizeof(struct kprof_arena_block))
 #define GFP_REPORT (GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN)
