@@ -52,7 +52,8 @@ Ctrl-C, and saves the profile.
 # TIME
 
 Counts and times every call of the functions that match a _glob_, of
-instrumented modules and of named scopes. It takes the options of *record*.
+instrumented modules and of named scopes. It takes the options of *record*,
+except *-e*, *-F* and *-c*.
 
 *--timeline*
 	Also keep every single call, for a trace or *report --slowest*.

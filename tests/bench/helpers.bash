@@ -41,7 +41,9 @@ fact() {
 row() {
 	local verdict=''
 
-	if [[ ${4:-} && (${COUNTED:-} || $3 != ns) ]]; then
+	if [[ ! $2 =~ ^-?[0-9]+$ ]]; then
+		verdict='MISSED for lack of a figure' missed=1
+	elif [[ ${4:-} && (${COUNTED:-} || $3 != ns) ]]; then
 		((-$4 <= $2 && $2 <= $4)) && verdict="<= $4" || verdict="MISSED $4" missed=1
 	fi
 	printf '%s\t%s\t%s\t%s\t%s\n' "$1" "$2" "$3" "$verdict" "${5:-}"
@@ -81,7 +83,9 @@ kernel_job() {
 # took JOB [COMMAND...]: runs the job under a command, which takes it as its last argument.
 took() {
 	rm -f "$scratch/took"
-	"${@:2}" "$scratch/$1" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2 && false; }
+	# In the background, since any test of its status would make it go on after an error.
+	"${@:2}" "$scratch/$1" >"$scratch/log" 2>&1 &
+	wait $! || { cat "$scratch/log" >&2 && false; }
 	grep . "$scratch/took"
 }
 
@@ -122,7 +126,12 @@ beside() {
 }
 
 median_of_three() {
-	printf '%s\n' "$("$@")" "$("$@")" "$("$@")" | sort -n | sed -n 2p
+	local first second third
+
+	first=$("$@")
+	second=$("$@")
+	third=$("$@")
+	printf '%s\n' "$first" "$second" "$third" | sort -n | sed -n 2p
 }
 
 # compare_stacks JOB WHAT FRACTION. Runs differ by a good part of our cost, but not of the peers'.
@@ -170,9 +179,10 @@ bpf() {
 
 # cpu_time COMMAND...: as cpu-time, but also for shell functions, and only to the millisecond.
 cpu_time() {
-	local TIMEFORMAT='%3U %3S'
+	local TIMEFORMAT='%3U %3S' times
 
-	{ time "$@" >/dev/null 2>"$scratch/log"; } 2>&1 | awk '{ printf "%.0f\n", ($1 + $2) * 1e9 }'
+	times=$({ time "$@" >/dev/null 2>"$scratch/log"; } 2>&1)
+	awk '{ printf "%.0f\n", ($1 + $2) * 1e9 }' <<<"$times"
 }
 
 # timed COMMAND...: the nanoseconds that pass. The counted clock leaps while a file is fetched.

@@ -124,6 +124,8 @@ bpf_times() {
 }
 
 timing() {
+	local most
+
 	insmod "$MODULES/plain/kptimed.ko"
 	job work 'echo recurse 0 50 >/proc/kptimed'
 	ours 'event=calls functions=kptimed:t_recurse' ./work
@@ -132,8 +134,9 @@ timing() {
 	job work 'echo empty 0 10000 >/proc/kptimed'
 	ours 'event=calls functions=kptimed:t_empty' ./work
 	./work
-	verdict 'ns in an empty function' "under $(($(</sys/module/kptimed/parameters/elapsed_ns) / 10000 + 1))" \
-		'[0-9]' "$(column t_empty mean_ns)" - "$(bpf_times t_empty 'avg(nsecs - @began[tid])')"
+	most=$(($(</sys/module/kptimed/parameters/elapsed_ns) / 10000))
+	verdict 'ns in an empty function' "under $((most + 1))" \
+		"$(seq -s '|' 0 $most)" "$(column t_empty mean_ns)" - "$(bpf_times t_empty 'avg(nsecs - @began[tid])')"
 }
 
 job prepare ''
